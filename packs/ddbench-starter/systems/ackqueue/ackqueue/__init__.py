@@ -1,0 +1,1 @@
+"""A durable work queue with priorities and acknowledgements."""

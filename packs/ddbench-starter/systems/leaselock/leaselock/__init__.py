@@ -1,0 +1,1 @@
+"""Leased locks with fencing tokens, and an object store that honours them."""

@@ -1,0 +1,1 @@
+"""An append-only log, replicated from one primary to its followers."""
