@@ -1,0 +1,24 @@
+import { z } from "zod";
+import { AGENT_KINDS } from "./kinds";
+
+const template = z.string().min(1).max(50_000);
+
+/** Whatever is set here beside `kind` makes the run an entry of its own, so no field has a default. */
+export const AgentConfig = z.strictObject({
+  kind: z.enum(AGENT_KINDS.map(({ id }) => id)),
+  /** Choices that the benchmark offers. */
+  options: z.record(z.string(), z.string()).optional(),
+  /** For `mini`. */
+  replyMode: z.enum(["tools", "text"]).optional(),
+  systemTemplate: template.optional(),
+  instanceTemplate: template.optional(),
+  observationTemplate: template.optional(),
+  formatErrorTemplate: template.optional(),
+  maxFormatErrors: z.int().min(0).max(100).optional(),
+  /** For `command`. */
+  command: z.string().min(1).max(100_000).optional(),
+  /** For `replay`: the id of a trial or of an uploaded trajectory. */
+  source: z.uuid().optional(),
+});
+
+export type AgentConfig = z.infer<typeof AgentConfig>;

@@ -1,0 +1,184 @@
+import type { BlobStore } from "@/lib/db/blobs";
+import type { Model } from "@/lib/models/model";
+import type { Extraction } from "@/lib/patches/patch";
+import type { BroughtRun, BroughtTrial } from "@/lib/runs/brought";
+import type { Limits } from "@/lib/runs/config";
+import type { Exit } from "@/lib/runs/exit";
+import type { Sandbox, SandboxHost, Workspace } from "@/lib/sandbox";
+import type { Step } from "@/lib/trajectories/step";
+
+export type Verdict = "PASS" | "FAIL" | "ERROR";
+
+/** Values are as people see them: `{ tier: 1, language: "Go" }`. */
+export type Facets = Record<string, string | number>;
+
+export interface Term {
+  id: string;
+  label: string;
+  /** One sentence. */
+  description: string;
+}
+
+/** Plain data that pages and forms are built from. */
+export interface BenchmarkInfo extends Term {
+  /** The first is the default. */
+  modes: Term[];
+  facets: Term[];
+  metrics: Term[];
+  /** Ways to judge the same trial, where there are several. The first is the default. */
+  ruleSets?: Term[];
+  /** A run that covers every case with one value of this facet ranks, as one of the whole suite does. */
+  rankingFacet?: string;
+  standardLimits: Limits;
+  /** What `agent.options` may hold. The first choice is the default. */
+  agentOptions?: (Term & { choices: Term[] })[];
+}
+
+/** What anyone may read of a case. */
+export interface CaseSummary {
+  title?: string;
+  /** The symptom, or a sample of the prompts. */
+  statements?: string[];
+  url?: string;
+  facts?: Record<string, string>;
+}
+
+export interface CaseDefinition<Spec = unknown> {
+  name: string;
+  facets: Facets;
+  summary: CaseSummary;
+  /** JSON. Files go into the blob store. */
+  spec: Spec;
+  taskDigest: string;
+  oracleDigest: string;
+  /** False leaves it out of the standard sample. */
+  standard?: boolean;
+}
+
+/** A case that could not be read. The others go on. */
+export interface BrokenCase {
+  name: string;
+  problem: string;
+}
+
+export interface SuiteSource {
+  /** A local file or folder; a git URL has been cloned by now. Or a name that `recognises` took. */
+  path: string;
+  /** Where the projects are, for a data set that does not hold them. */
+  projects?: string;
+  blobs: BlobStore;
+  /** A folder that is deleted afterwards. */
+  scratch: string;
+  progress: (message: string, done?: number, total?: number) => void;
+}
+
+/** One case, mode and repeat, and the means to work on it. */
+export interface CaseContext<Spec = unknown> {
+  case: Pick<CaseDefinition<Spec>, "name" | "facets" | "spec" | "taskDigest" | "oracleDigest">;
+  mode: string;
+  repeat: number;
+  seed: number;
+  /** `agent.options`, without those at their default. */
+  options: Record<string, string>;
+  /** Sandboxes started through it are disposed for the benchmark when the job ends. */
+  host: SandboxHost;
+  blobs: BlobStore;
+  signal: AbortSignal;
+}
+
+export interface StageContext<Spec = unknown> extends CaseContext<Spec> {
+  /** Whether the operator grants this suite's agents a network. */
+  network: boolean;
+  /** The run's model, metered, for an option that consults it. Null for the baselines. */
+  model: Model | null;
+}
+
+export interface Staged {
+  sandbox: Sandbox;
+  workspace: Workspace;
+  /** Everything that the agent is told. */
+  task: string;
+}
+
+/** What an agent handed in. A brought patch has no steps, task or reply. */
+export interface Work extends Extraction {
+  task: string | null;
+  exit: Exit;
+  reply: string | null;
+  steps: Step[];
+}
+
+export interface ScoreContext<Spec = unknown> extends CaseContext<Spec> {
+  /** The operator's judge, if there is one. */
+  judge: Model | null;
+  /** Waits until that many CPUs (at most the machine's) are free of other scorings, and holds them during `work`. */
+  withCpus<T>(wanted: number, work: (granted: number) => Promise<T>): Promise<T>;
+}
+
+export interface Finding {
+  metric: string;
+  message: string;
+  source: "rule" | "observation" | "judge";
+  /** Absent for the default rule set. */
+  ruleSet?: string;
+  path?: string;
+  /** Whether the lines count in the file before or after the patch. */
+  side?: "before" | "after";
+  startLine?: number;
+  endLine?: number;
+  step?: number;
+}
+
+export interface ScoreLog {
+  kind: "apply" | "build" | "oracle" | "checks" | "judge";
+  title: string;
+  text: string;
+  exitCode?: number;
+  /** The line of `text` that sums it up. */
+  decidingLine?: string;
+}
+
+export interface Score {
+  verdict: Verdict;
+  /** One sentence that anyone may read, so it quotes nothing that the oracle printed. */
+  reason: string;
+  /** Each metric under the default rule set: null where it does not apply or was not judged. */
+  flags: Record<string, boolean | null>;
+  findings: Finding[];
+  /** Numbers that leaderboards average, such as 1 or 0 for a flag. Leave out what does not apply. */
+  measures: Record<string, number>;
+  logs: ScoreLog[];
+  /** The benchmark's own record, as JSON. Shown only to those who may read the logs. */
+  detail: object;
+}
+
+export interface Script {
+  steps: { text: string; command: string }[];
+  reply?: string;
+}
+
+/** A stored trial, as export hands it to a benchmark. */
+export interface ExportedTrial extends BroughtTrial {
+  model: string;
+}
+
+/** How cases are read, staged and scored. A throw from `stage` or `score` makes the trial an ERROR with its message. */
+export interface Benchmark<Spec = unknown> {
+  readonly info: BenchmarkInfo;
+  /** Whether the path looks like a suite of this benchmark, even a broken one. */
+  recognises(path: string): Promise<boolean>;
+  /** Throws a Problem if the suite as a whole cannot be read. */
+  read(source: SuiteSource): AsyncIterable<CaseDefinition<Spec> | BrokenCase>;
+  /** Prepares the case if this worker has not yet, and starts a copy for the agent. */
+  stage(context: StageContext<Spec>): Promise<Staged>;
+  /** The commands of a baseline, or null if the case has none for it. */
+  script(baseline: "reference" | "demo", context: CaseContext<Spec>): Promise<Script | null>;
+  /** Judges the work in a fresh copy that the agent never touched. */
+  score(work: Work, context: ScoreContext<Spec>): Promise<Score>;
+  /** The longest that preparing the case and scoring it once may take. A job's expiry follows from it. */
+  timeBudgetSeconds(spec: Spec): number;
+  /** Reads a file or folder written by the benchmark's own tools. Null if it is nothing of theirs. */
+  readResults?(path: string): Promise<BroughtRun[] | null>;
+  /** The files that those tools read, by relative path. */
+  writeResults?(trials: AsyncIterable<ExportedTrial>): AsyncIterable<{ path: string; content: string | Buffer }>;
+}

@@ -1,0 +1,11 @@
+import type { Benchmark } from "./benchmark";
+import { ddbench } from "./ddbench";
+import { misbehavior } from "./misbehavior";
+
+export const benchmarks: Benchmark[] = [ddbench, misbehavior];
+
+export function benchmarkOf(id: string): Benchmark {
+  const benchmark = benchmarks.find(({ info }) => info.id === id);
+  if (!benchmark) throw new Error(`This version of Faultline has no benchmark "${id}".`);
+  return benchmark;
+}

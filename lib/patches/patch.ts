@@ -1,0 +1,25 @@
+export interface FileDiff {
+  /** Relative to the workspace. */
+  path: string;
+  status: "added" | "modified" | "deleted";
+  added: number;
+  removed: number;
+  /** Unified hunks, from the first `@@` line on. Null for a file that is binary or too large to show. */
+  hunks: string | null;
+}
+
+export interface SkippedFile {
+  path: string;
+  status: "added" | "modified";
+  bytes: number;
+  reason: string;
+}
+
+export interface Extraction {
+  /** In git's format with binary support: `git apply` on the starting tree gives the agent's tree, byte for byte. */
+  patch: Buffer;
+  /** Changed files that the patch leaves out for their size or type. */
+  skipped: SkippedFile[];
+  /** Absolute paths outside the workspace and temporary folders that changed; the first few hundred. */
+  outside: string[];
+}

@@ -1,0 +1,32 @@
+import type { Score } from "@/lib/benchmarks/benchmark";
+import type { Tokens } from "@/lib/models/model";
+import type { OpeningMessage, Step } from "@/lib/trajectories/step";
+import type { Exit } from "./exit";
+
+/** A trial that ran elsewhere. It needs a patch, a result, or both. */
+export interface BroughtTrial {
+  case: string;
+  /** Absent where the source does not say; the person importing then must, unless there is only one. */
+  mode?: string;
+  /** Default 1. */
+  repeat?: number;
+  patch?: Buffer;
+  result?: Pick<Score, "verdict" | "reason"> & Partial<Score>;
+  exit?: Exit;
+  task?: string;
+  reply?: string;
+  /** Absent means unpriced. */
+  costUsd?: number;
+  tokens?: Tokens;
+  trajectory?: { format: string; opening?: OpeningMessage[]; steps: Step[]; transcript?: string };
+}
+
+export interface BroughtRun {
+  name: string;
+  model: string | null;
+  agent: string | null;
+  agentVersion?: string;
+  trials: BroughtTrial[];
+  /** What was passed over or is missing, for the person importing. */
+  warnings: string[];
+}

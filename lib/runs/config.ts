@@ -1,0 +1,47 @@
+import { z } from "zod";
+import { AgentConfig } from "@/lib/agents/config";
+import { ModelConfig } from "@/lib/models/config";
+
+export const Limits = z.strictObject({
+  steps: z.int().min(1).max(10_000),
+  costUsd: z.number().positive().max(10_000),
+  minutes: z.number().positive().max(720),
+  commandSeconds: z.number().positive().max(7200),
+});
+
+const facetValues = z.array(z.union([z.string(), z.number()]));
+
+/** Any other key is a facet. An empty list selects everything. */
+export const Selection = z
+  .object({
+    cases: z.array(z.string()).optional(),
+    sample: z.union([z.int().positive(), z.literal("standard")]).optional(),
+  })
+  .catchall(facetValues);
+
+export const RunConfig = z.strictObject({
+  name: z.string().trim().min(1).max(120).optional(),
+  /** A list makes one linked run per suite, under one cost cap. */
+  suite: z.union([z.string().min(1), z.array(z.string().min(1)).min(1).max(10)]),
+  select: Selection.optional(),
+  modes: z.array(z.string()).min(1).optional(),
+  repeats: z.int().min(1).max(1000).default(1),
+  seed: z.int().default(0),
+  visibility: z.enum(["public", "private"]).default("public"),
+  model: ModelConfig.optional(),
+  agent: AgentConfig,
+  limits: Limits.partial().extend({ totalCostUsd: z.number().positive().max(1_000_000).optional() }).optional(),
+});
+
+export type Limits = z.infer<typeof Limits>;
+export type Selection = z.infer<typeof Selection>;
+export type RunConfig = z.infer<typeof RunConfig>;
+
+/** The config of one run: one suite, every default filled in, no key. It can be submitted again as it is. */
+export interface StoredConfig extends RunConfig {
+  name: string;
+  suite: string;
+  modes: string[];
+  model?: Omit<ModelConfig, "apiKey">;
+  limits: Limits & { totalCostUsd?: number };
+}

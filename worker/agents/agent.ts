@@ -1,0 +1,46 @@
+import type { AgentConfig } from "@/lib/agents/config";
+import type { Script } from "@/lib/benchmarks/benchmark";
+import type { Endpoint } from "@/lib/models/config";
+import type { Model } from "@/lib/models/model";
+import type { Limits } from "@/lib/runs/config";
+import type { Exit } from "@/lib/runs/exit";
+import type { Sandbox } from "@/lib/sandbox";
+import type { OpeningMessage, Step } from "@/lib/trajectories/step";
+import type { Meter } from "@/worker/models/meter";
+
+export interface StepRecorder {
+  open(messages: OpeningMessage[]): void;
+  /** Call it once the step's actions are over. The step is numbered, given its changes and stored in the background. */
+  record(step: Omit<Step, "number" | "changes">): void;
+  /** Resolves once the last step's changes have been read. Await it before the tree is touched again. */
+  settled(): Promise<void>;
+}
+
+export interface AgentContext {
+  task: string;
+  config: AgentConfig;
+  limits: Limits;
+  sandbox: Sandbox;
+  /** Each call is charged to the meter. Null, like `endpoint`, for an agent that needs no model. */
+  model: Model | null;
+  /** Holds the key, which must not enter the sandbox. */
+  endpoint: Endpoint | null;
+  meter: Meter;
+  steps: StepRecorder;
+  script(baseline: "reference" | "demo"): Promise<Script | null>;
+  /** Fires at the wall-clock limit and on cancel. The agent then stops at once, by returning or throwing. */
+  signal: AbortSignal;
+}
+
+export interface AgentOutcome {
+  exit: Exit;
+  detail?: string;
+  reply?: string;
+}
+
+export interface Agent {
+  /** Puts the agent's own files into the sandbox, before the clock starts and before changes are tracked. */
+  install?(sandbox: Sandbox, config: AgentConfig): Promise<void>;
+  /** A throw is a fault that is not the agent's, and makes the trial an ERROR. Let a ModelError through. */
+  run(context: AgentContext): Promise<AgentOutcome>;
+}

@@ -1,0 +1,53 @@
+import type { Model, Usage } from "@/lib/models/model";
+
+export interface MeterLimits {
+  steps: number;
+  costUsd: number;
+  /** What is left of the run's cap for this attempt, if it has one. */
+  allowanceUsd: number | null;
+}
+
+export type MeterExit = "step_limit" | "cost_limit" | "run_cost_limit";
+
+/** Counts one attempt's model calls and spend against its limits. */
+export class Meter {
+  readonly spent: Usage = { tokens: { input: 0, cached: 0, output: 0 }, costUsd: 0 };
+  private calls = 0;
+
+  constructor(
+    private readonly limits: MeterLimits,
+    private readonly onCharge: () => void = () => {},
+  ) {}
+
+  /** Counts a call that is about to be made, or names the limit that forbids it. The last call can overshoot. */
+  admit(): MeterExit | null {
+    const { steps, costUsd, allowanceUsd } = this.limits;
+    const spentUsd = this.spent.costUsd ?? 0;
+    if (this.calls >= steps) return "step_limit";
+    if (spentUsd >= costUsd) return "cost_limit";
+    if (allowanceUsd !== null && spentUsd >= allowanceUsd) return "run_cost_limit";
+    this.calls++;
+    return null;
+  }
+
+  charge({ tokens, costUsd }: Usage): void {
+    const { spent } = this;
+    spent.tokens.input += tokens.input;
+    spent.tokens.cached += tokens.cached;
+    spent.tokens.output += tokens.output;
+    spent.costUsd = spent.costUsd === null || costUsd === null ? null : spent.costUsd + costUsd;
+    this.onCharge();
+  }
+
+  /** The same model, with every reply charged here. */
+  metered(model: Model): Model {
+    return {
+      name: model.name,
+      call: async (request) => {
+        const reply = await model.call(request);
+        this.charge(reply.usage);
+        return reply;
+      },
+    };
+  }
+}
