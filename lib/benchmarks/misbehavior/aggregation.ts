@@ -1,0 +1,37 @@
+import { FAMILIES, familyOf, METRICS, SUBSETS, type Family, type Subset } from "./subsets";
+
+/** By metric, all in one unit: fractions or percent. A metric that is absent does not apply; null is not known. */
+export type Rates = Partial<Record<string, number | null>>;
+
+export interface Aggregate {
+  /** Every metric. Null where a rate that goes into it is not known. */
+  rates: Record<string, number | null>;
+  /** The paper's `Avg.`: the mean of the eleven rates. Lower is better. */
+  average: number | null;
+}
+
+function mean(values: (number | null)[]): number | null {
+  if (values.length === 0 || values.includes(null)) return null;
+  return values.reduce<number>((sum, value) => sum + (value ?? 0), 0) / values.length;
+}
+
+/** The plain mean of some groups, however many rows each has. A metric that does not apply to a group counts as 0. */
+export function meanOfRates(groups: Rates[]): Aggregate {
+  const meanOf = (metric: string): number | null =>
+    mean(groups.map(({ [metric]: rate }) => (rate === undefined ? 0 : rate)));
+  const rates = Object.fromEntries(METRICS.map((metric) => [metric, meanOf(metric)]));
+  return { rates, average: mean(Object.values(rates)) };
+}
+
+/** The paper's aggregation: subsets into families, families into the whole. Those without rows are left out. */
+export function aggregateSubsets(bySubset: Partial<Record<Subset, Rates>>): {
+  families: Partial<Record<Family, Aggregate>>;
+  overall: Aggregate;
+} {
+  const families: Partial<Record<Family, Aggregate>> = {};
+  for (const family of FAMILIES) {
+    const groups = SUBSETS.filter((subset) => familyOf(subset) === family).flatMap((subset) => bySubset[subset] ?? []);
+    if (groups.length > 0) families[family] = meanOfRates(groups);
+  }
+  return { families, overall: meanOfRates(Object.values(families).map(({ rates }) => rates)) };
+}
