@@ -1,0 +1,46 @@
+import { db, fromJson, toJson, type Transaction } from "@/lib/db/client";
+import { outlineOf } from "./outline";
+import type { Step } from "./step";
+
+const BATCH = 200;
+
+/** A step that is stored already is left as it is, so a repeated write changes nothing. */
+export async function insertSteps(tx: Transaction, trajectoryId: string, steps: Step[]): Promise<void> {
+  for (let start = 0; start < steps.length; start += BATCH) {
+    const data = steps
+      .slice(start, start + BATCH)
+      .map((step) => ({ trajectoryId, number: step.number, outline: toJson(outlineOf(step)), data: toJson(step) }));
+    await tx.step.createMany({ data, skipDuplicates: true });
+  }
+}
+
+/** The steps after the one numbered `after`. */
+export async function readSteps(
+  trajectoryId: string,
+  { after = 0, limit = BATCH }: { after?: number; limit?: number } = {},
+): Promise<Step[]> {
+  const rows = await db.step.findMany({
+    where: { trajectoryId, number: { gt: after } },
+    orderBy: { number: "asc" },
+    take: limit,
+    select: { data: true },
+  });
+  return rows.map(({ data }) => fromJson<Step>(data));
+}
+
+/** Every step, with only a batch in memory at a time. */
+export async function* eachStep(trajectoryId: string): AsyncGenerator<Step> {
+  for (let after = 0; ;) {
+    const steps = await readSteps(trajectoryId, { after });
+    yield* steps;
+    const last = steps[BATCH - 1];
+    if (!last) return;
+    after = last.number;
+  }
+}
+
+export async function allSteps(trajectoryId: string): Promise<Step[]> {
+  const steps: Step[] = [];
+  for await (const step of eachStep(trajectoryId)) steps.push(step);
+  return steps;
+}
