@@ -1,0 +1,37 @@
+import type { ReactElement } from "react";
+import { AccountMenu } from "@/components/accounts/account-menu";
+import { ButtonLink } from "@/components/ui/button";
+import { Link } from "@/components/ui/link";
+import { Logo } from "./logo";
+import { MainNav, type NavItem } from "./main-nav";
+import { ThemeToggle } from "./theme-toggle";
+
+const NAV: NavItem[] = [
+  { href: "/leaderboards/ddbench", label: "DDBench" },
+  { href: "/leaderboards/swe-misbehavior", label: "SWE-Misbehavior" },
+  { href: "/runs", label: "Runs" },
+  { href: "/compare", label: "Compare" },
+  { href: "/suites", label: "Suites" },
+  { href: "/methods", label: "Methods" },
+];
+
+export function SiteHeader(): ReactElement {
+  return (
+    <header className="border-b bg-surface">
+      <div className="mx-auto flex max-w-[1360px] flex-wrap items-center gap-x-8 px-4 sm:px-6">
+        <Link href="/" className="flex h-13 items-center gap-2 text-[15px] font-semibold tracking-tight">
+          <Logo />
+          Faultline
+        </Link>
+        <MainNav items={NAV} />
+        <div className="ml-auto flex items-center gap-1.5">
+          <ThemeToggle />
+          <AccountMenu />
+          <ButtonLink href="/submit" variant="primary" size="sm">
+            Submit a run
+          </ButtonLink>
+        </div>
+      </div>
+    </header>
+  );
+}
