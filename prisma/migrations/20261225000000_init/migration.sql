@@ -2,6 +2,12 @@
 CREATE TYPE "Role" AS ENUM ('admin', 'member');
 
 -- CreateEnum
+CREATE TYPE "SignUp" AS ENUM ('open', 'invitation', 'closed');
+
+-- CreateEnum
+CREATE TYPE "LinkPurpose" AS ENUM ('setup', 'invitation', 'reset');
+
+-- CreateEnum
 CREATE TYPE "Provenance" AS ENUM ('executed', 'rescored', 'imported', 'published');
 
 -- CreateEnum
@@ -22,11 +28,80 @@ CREATE TABLE "User" (
     "email" TEXT NOT NULL,
     "name" TEXT NOT NULL,
     "passwordHash" TEXT,
+    "githubId" TEXT,
     "role" "Role" NOT NULL DEFAULT 'member',
     "trusted" BOOLEAN NOT NULL DEFAULT false,
+    "suspended" BOOLEAN NOT NULL DEFAULT false,
     "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "User_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Login" (
+    "id" UUID NOT NULL,
+    "userId" UUID NOT NULL,
+    "expiresAt" TIMESTAMPTZ NOT NULL,
+
+    CONSTRAINT "Login_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "ApiToken" (
+    "id" UUID NOT NULL,
+    "userId" UUID,
+    "name" TEXT NOT NULL,
+    "digest" TEXT NOT NULL,
+    "ending" TEXT NOT NULL,
+    "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "lastUsedAt" TIMESTAMPTZ,
+    "expiresAt" TIMESTAMPTZ,
+
+    CONSTRAINT "ApiToken_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "OneTimeLink" (
+    "id" UUID NOT NULL,
+    "digest" TEXT NOT NULL,
+    "purpose" "LinkPurpose" NOT NULL,
+    "userId" UUID,
+    "note" TEXT NOT NULL DEFAULT '',
+    "expiresAt" TIMESTAMPTZ NOT NULL,
+
+    CONSTRAINT "OneTimeLink_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Policy" (
+    "id" INTEGER NOT NULL DEFAULT 1,
+    "signUp" "SignUp" NOT NULL,
+    "trustMembers" BOOLEAN NOT NULL,
+    "membersNeedDocker" BOOLEAN NOT NULL,
+    "runsPerDay" INTEGER NOT NULL,
+    "trialsPerDay" INTEGER NOT NULL,
+
+    CONSTRAINT "Policy_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Counter" (
+    "key" TEXT NOT NULL,
+    "used" INTEGER NOT NULL,
+    "resetsAt" TIMESTAMPTZ NOT NULL,
+
+    CONSTRAINT "Counter_pkey" PRIMARY KEY ("key")
+);
+
+-- CreateTable
+CREATE TABLE "AuditEvent" (
+    "id" SERIAL NOT NULL,
+    "actor" TEXT NOT NULL,
+    "action" TEXT NOT NULL,
+    "href" TEXT,
+    "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "AuditEvent_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -329,6 +404,24 @@ CREATE TABLE "Step" (
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
 
 -- CreateIndex
+CREATE UNIQUE INDEX "User_githubId_key" ON "User"("githubId");
+
+-- CreateIndex
+CREATE INDEX "Login_userId_idx" ON "Login"("userId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "ApiToken_digest_key" ON "ApiToken"("digest");
+
+-- CreateIndex
+CREATE INDEX "ApiToken_userId_idx" ON "ApiToken"("userId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "OneTimeLink_digest_key" ON "OneTimeLink"("digest");
+
+-- CreateIndex
+CREATE INDEX "Counter_resetsAt_idx" ON "Counter"("resetsAt");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "Entry_suiteId_key_key" ON "Entry"("suiteId", "key");
 
 -- CreateIndex
@@ -390,6 +483,15 @@ CREATE INDEX "OracleCheck_caseId_id_idx" ON "OracleCheck"("caseId", "id");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Trajectory_attemptId_key" ON "Trajectory"("attemptId");
+
+-- AddForeignKey
+ALTER TABLE "Login" ADD CONSTRAINT "Login_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ApiToken" ADD CONSTRAINT "ApiToken_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "OneTimeLink" ADD CONSTRAINT "OneTimeLink_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Entry" ADD CONSTRAINT "Entry_suiteId_fkey" FOREIGN KEY ("suiteId") REFERENCES "Suite"("id") ON DELETE CASCADE ON UPDATE CASCADE;
