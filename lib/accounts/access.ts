@@ -1,0 +1,40 @@
+import type { Prisma } from "@/lib/db/generated/client";
+import type { Viewer } from "./viewer";
+
+interface Owned {
+  ownerId: string | null;
+}
+
+export function isAdmin(viewer: Viewer): boolean {
+  return viewer?.role === "admin";
+}
+
+function owns(viewer: Viewer, { ownerId }: Owned): boolean {
+  return ownerId !== null && ownerId === viewer?.id;
+}
+
+/** Admins see private runs too, since they approve and answer for them. */
+export function visibleRuns(viewer: Viewer): Prisma.RunWhereInput {
+  if (isAdmin(viewer)) return {};
+  return viewer?.id ? { OR: [{ visibility: "public" }, { ownerId: viewer.id }] } : { visibility: "public" };
+}
+
+/** The same rule for a row that is already loaded: a run, or a trajectory that belongs to no trial. */
+export function canSee(viewer: Viewer, row: Owned & { visibility: "public" | "private" }): boolean {
+  return row.visibility === "public" || canManageRun(viewer, row);
+}
+
+/** To cancel, retry, regrade or delete it. */
+export function canManageRun(viewer: Viewer, run: Owned): boolean {
+  return isAdmin(viewer) || owns(viewer, run);
+}
+
+/** Whether the viewer may run this agent on the suite, and read the patch and steps of such a trial. */
+export function canSeeSolution(viewer: Viewer, agentKind: string, suite: { starter: boolean }): boolean {
+  return agentKind !== "reference" || suite.starter || isAdmin(viewer);
+}
+
+/** Covers a scoring's logs and detail. Owning the run is not enough: its patch may print the oracle. */
+export function canSeeOracleOutput(viewer: Viewer, suite: { oracleOutputPublic: boolean }): boolean {
+  return suite.oracleOutputPublic || isAdmin(viewer);
+}

@@ -1,0 +1,41 @@
+import { getToken } from "next-auth/jwt";
+import { db } from "@/lib/db/client";
+import { publicOrigin } from "@/lib/http/origin";
+import { instanceId, instanceSecret } from "@/lib/settings";
+import type { Viewer } from "./viewer";
+
+export const LOGIN_SECONDS = 30 * 24 * 3600;
+
+/** Browsers share cookies between the ports of a host, so each instance names its own. */
+export function cookieName(purpose: string, headers: Headers): string {
+  const prefix = publicOrigin(headers).startsWith("https:") ? "__Host-" : "";
+  return `${prefix}faultline-${instanceId()}.${purpose}`;
+}
+
+export async function startLogin(userId: string): Promise<string> {
+  await db.login.deleteMany({ where: { userId, expiresAt: { lt: new Date() } } });
+  const login = await db.login.create({ data: { userId, expiresAt: new Date(Date.now() + LOGIN_SECONDS * 1000) } });
+  return login.id;
+}
+
+export async function endLogin(id: string): Promise<void> {
+  await db.login.deleteMany({ where: { id } });
+}
+
+export async function loginIdOf(headers: Headers): Promise<string | undefined> {
+  const cookie = headers.get("cookie");
+  if (!cookie) return undefined;
+  const req = { headers: new Headers({ cookie }) };
+  const token = await getToken({ req, secret: instanceSecret(), cookieName: cookieName("login", headers) });
+  return token?.sub;
+}
+
+/** Reads the account each time, so that a change of role or a suspension takes effect at once. */
+export async function actorOfCookie(headers: Headers): Promise<Viewer> {
+  const id = await loginIdOf(headers);
+  if (!id) return null;
+  return db.user.findFirst({
+    where: { suspended: false, logins: { some: { id, expiresAt: { gt: new Date() } } } },
+    select: { id: true, role: true, trusted: true },
+  });
+}

@@ -1,0 +1,46 @@
+import { z } from "zod";
+import { Problem } from "@/lib/errors";
+import { log } from "@/lib/log";
+
+export const ErrorBody = z
+  .object({
+    error: z.object({
+      code: z.string(),
+      message: z.string(),
+      fields: z.record(z.string(), z.string()).describe("What is wrong with each field, by its dotted path."),
+    }),
+  })
+  .meta({ id: "Error" });
+
+export type ErrorBody = z.infer<typeof ErrorBody>;
+
+export class RateLimited extends Problem {
+  constructor(
+    message: string,
+    readonly retryAfterSeconds: number,
+  ) {
+    super("rate_limited", message);
+  }
+}
+
+/** Not `instanceof`: Next.js may load a class once for each bundle. */
+export function isProblem(error: unknown): error is Problem {
+  return error instanceof Error && error.name === "Problem";
+}
+
+export function errorResponse(error: unknown, request: Request): Response {
+  if (!isProblem(error)) {
+    log.error({ err: error, method: request.method, path: new URL(request.url).pathname }, "A request failed");
+    const message = "Faultline could not handle this request. The server's log has the cause.";
+    return Response.json({ error: { code: "internal", message, fields: {} } } satisfies ErrorBody, { status: 500 });
+  }
+  const { code, message, fields, status } = error;
+  const response = Response.json({ error: { code, message, fields } } satisfies ErrorBody, { status });
+  if ("retryAfterSeconds" in error) response.headers.set("Retry-After", String(error.retryAfterSeconds));
+  if (code === "unauthorized") response.headers.set("WWW-Authenticate", "Bearer");
+  return response;
+}
+
+export function plainText(text: string | Uint8Array<ArrayBuffer>): Response {
+  return new Response(text, { headers: { "Content-Type": "text/plain; charset=utf-8" } });
+}
