@@ -1,0 +1,10 @@
+name: replog-1-divergent-tail
+project: replog
+repo: systems/replog
+submodules: false
+build:
+  command: "python3 -m compileall -q -f replog"
+  binary: ""
+docker:
+  caps: []
+  num_cpus: 1
