@@ -5,6 +5,12 @@ import type { Extraction, FileDiff } from "@/lib/patches/patch";
 
 export type SandboxKind = "docker" | "namespace";
 
+export const TOOLS_FOLDER = "/agent-tools";
+
+export function toolsPath(name: string): string {
+  return `${TOOLS_FOLDER}/${name}`;
+}
+
 export interface ExecOptions {
   timeoutMs: number;
   /** Default: the sandbox's working directory. */
@@ -31,7 +37,10 @@ export interface Workspace {
   root: string;
   /** Never part of a patch, in .gitignore syntax. `.git` never is. */
   exclude: string[];
-  /** Whether to leave out new files that the tree's .gitignore files, as they were at the start, ignore. */
+  /**
+   * Whether to leave out new files that the tree's .gitignore files, as they were at the start, ignore. In a git
+   * repository, ignored files that were there but untracked, such as build output, are left out too.
+   */
   honourGitignore: boolean;
   /** Larger new files are listed as skipped. */
   maxNewFileBytes: number;
@@ -58,6 +67,11 @@ export interface Sandbox {
   track(workspace: Workspace): Promise<ChangeTracker>;
   /** Listens on a loopback port inside the sandbox, and hands each connection to the worker. */
   forward(port: number, onConnection: (socket: Duplex) => void): Promise<void>;
+  /**
+   * Shows a large host folder read-only at `toolsPath(name)`, which it returns. The folder is copied once per name and
+   * worker, so the name must change with the contents. It never counts as a change.
+   */
+  addTools(name: string, folder: () => Promise<string>): Promise<string>;
   /** Ends its processes and deletes its files. Safe to call twice. */
   dispose(): Promise<void>;
 }

@@ -6,11 +6,17 @@ export interface FileDiff {
   removed: number;
   /** Unified hunks, from the first `@@` line on. Null for a file that is binary or too large to show. */
   hunks: string | null;
+  /** The former path of a renamed file, whose status is `modified`. */
+  renamedFrom?: string;
+  /** As git writes them, such as `100755`. Set where the patch adds or deletes the file, or changes its mode. */
+  oldMode?: string;
+  newMode?: string;
+  binary?: boolean;
 }
 
 export interface SkippedFile {
   path: string;
-  status: "added" | "modified";
+  status: FileDiff["status"];
   bytes: number;
   reason: string;
 }
