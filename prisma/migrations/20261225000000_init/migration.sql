@@ -190,6 +190,7 @@ CREATE TABLE "Run" (
     "stopReason" TEXT,
     "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "startedAt" TIMESTAMPTZ,
+    "releasedAt" TIMESTAMPTZ,
     "finishedAt" TIMESTAMPTZ,
 
     CONSTRAINT "Run_pkey" PRIMARY KEY ("id")
