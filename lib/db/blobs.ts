@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
-import { db } from "./client";
+import { db, type Transaction } from "./client";
 
 const CHUNK_BYTES = 4 * 1024 * 1024;
 
@@ -19,34 +19,36 @@ async function* chunksOf(content: Buffer | { file: string }): AsyncGenerator<Buf
   for (let start = 0; start < content.length; start += CHUNK_BYTES) yield content.subarray(start, start + CHUNK_BYTES);
 }
 
-async function put(content: Buffer | { file: string }): Promise<string> {
+async function put(tx: Transaction, content: Buffer | { file: string }): Promise<string> {
   const hash = createHash("sha256");
   for await (const chunk of chunksOf(content)) hash.update(chunk);
   const digest = hash.digest("hex");
-  if (await db.blobChunk.count({ where: { digest, position: 0 } })) return digest;
+  if (await tx.blobChunk.count({ where: { digest, position: 0 } })) return digest;
 
-  await db.$transaction(
-    async (tx) => {
-      let position = 0;
-      const insert = (bytes: Buffer): Promise<number> =>
-        tx.$executeRaw`INSERT INTO "BlobChunk" VALUES (${digest}, ${position++}, ${bytes}) ON CONFLICT DO NOTHING`;
-      for await (const chunk of chunksOf(content)) await insert(chunk);
-      if (position === 0) await insert(Buffer.alloc(0));
-    },
-    { timeout: 3_600_000 },
-  );
+  let position = 0;
+  const insert = (bytes: Buffer): Promise<number> =>
+    tx.$executeRaw`INSERT INTO "BlobChunk" VALUES (${digest}, ${position++}, ${bytes}) ON CONFLICT DO NOTHING`;
+  for await (const chunk of chunksOf(content)) await insert(chunk);
+  if (position === 0) await insert(Buffer.alloc(0));
   return digest;
 }
 
-async function* read(digest: string): AsyncGenerator<Uint8Array> {
+async function* read(tx: Transaction, digest: string): AsyncGenerator<Uint8Array> {
   for (let position = 0; ; position++) {
-    const chunk = await db.blobChunk.findUnique({ where: { digest_position: { digest, position } } });
+    const chunk = await tx.blobChunk.findUnique({ where: { digest_position: { digest, position } } });
     if (chunk) yield chunk.bytes;
     else if (position === 0) throw new Error(`The database lacks file ${digest}. Add the suite again.`);
     else return;
   }
 }
 
-const stream = (digest: string): Readable => Readable.from(read(digest), { objectMode: false });
+/** A store whose files stand or fall with the transaction. */
+export function blobsIn(tx: Transaction): BlobStore {
+  const stream = (digest: string): Readable => Readable.from(read(tx, digest), { objectMode: false });
+  return { put: (content) => put(tx, content), stream, get: (digest) => buffer(stream(digest)) };
+}
 
-export const blobs: BlobStore = { put, stream, get: (digest) => buffer(stream(digest)) };
+export const blobs: BlobStore = {
+  ...blobsIn(db),
+  put: (content) => db.$transaction((tx) => put(tx, content), { timeout: 3_600_000 }),
+};

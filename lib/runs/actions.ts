@@ -1,0 +1,124 @@
+import { db, fromJson, type Transaction } from "@/lib/db/client";
+import { publish } from "@/lib/db/events";
+import type { Prisma } from "@/lib/db/generated/client";
+import { invalidFields, Problem } from "@/lib/errors";
+import { recountEntry } from "@/lib/leaderboard/aggregate";
+import { broughtEntry, ensureEntry } from "@/lib/leaderboard/entry";
+import { encrypt } from "@/lib/secrets";
+import type { StoredConfig } from "./config";
+import { checkKey } from "./model-check";
+import { NO_RESULT } from "./scorings";
+import { changeRun, type LockedRun, settleRun, stopRun } from "./settle";
+
+// What people do to a stored run. Callers check permission.
+
+const isActive = ({ status }: LockedRun): boolean => status === "queued" || status === "running";
+
+export async function cancelRun(id: string, reason = "It was cancelled."): Promise<void> {
+  await changeRun(id, async (tx, run) => {
+    if (isActive(run)) await stopRun(tx, run, reason);
+  });
+}
+
+export async function approveRun(id: string): Promise<void> {
+  await changeRun(id, async (tx, run) => {
+    const approvedAt = run.approvedAt ?? new Date();
+    await tx.run.update({ where: { id }, data: { approvedAt } });
+    await settleRun(tx, { ...run, approvedAt });
+    await publish({ type: "work" }, tx);
+  });
+}
+
+export async function deleteRun(id: string): Promise<void> {
+  await changeRun(id, async (tx, run) => {
+    await tx.run.delete({ where: { id } });
+    await tx.submission.deleteMany({ where: { id: run.submissionId, runs: { none: {} } } });
+    await recountEntry(tx, run.entryId);
+    await publish({ type: "cancel", runId: id }, tx);
+    await publish({ type: "run", runId: id }, tx);
+  });
+}
+
+export interface RetryOptions {
+  apiKey?: string;
+  /** A new cap, for a run that reached its old one. */
+  totalCostUsd?: number;
+}
+
+/** Takes up the ERROR and unfinished trials again. One with a patch is only scored. Gives their number. */
+export function retryRun(id: string, { apiKey, totalCostUsd }: RetryOptions = {}): Promise<number> {
+  return changeRun(id, async (tx, run) => {
+    const stored = await tx.run.findUniqueOrThrow({ where: { id }, select: { config: true, entry: true } });
+    const where: Prisma.TrialWhereInput = {
+      runId: id,
+      OR: [{ state: "cancelled" }, { state: "done", verdict: "ERROR" }],
+      // No agent can be run for a brought trial.
+      ...(stored.entry.provenance !== "executed" && { hasPatch: true }),
+    };
+    if (stored.entry.provenance === "imported") throw new Problem("conflict", "An imported run can only be rescored.");
+
+    const { model } = fromJson<StoredConfig>(stored.config);
+    const key = apiKey?.trim();
+    if (model && (key || !run.encryptedKey) && (await tx.trial.count({ where: { ...where, hasPatch: false } }))) {
+      const errors = checkKey({ ...model, apiKey: key }, "apiKey");
+      if (!key && run.hadKey) errors.apiKey = "The key was erased when the run ended. Give it again.";
+      if (errors.apiKey) throw invalidFields(errors);
+      if (key) await tx.run.update({ where: { id }, data: { encryptedKey: encrypt(key), hadKey: true } });
+    }
+    if (totalCostUsd) await tx.submission.update({ where: { id: run.submissionId }, data: { totalCostUsd } });
+
+    const { count } = await tx.trial.updateMany({ where, data: { state: "waiting", ...NO_RESULT } });
+    if (count === 0) throw new Problem("conflict", "The run has no ERROR or unfinished trial to retry.");
+    await reopen(tx, run);
+    return count;
+  });
+}
+
+/**
+ * Scores the stored patches again, with no model call; earlier scorings stay on record.
+ * An imported run becomes a rescored one. Gives the number of trials.
+ */
+export function regradeRun(id: string): Promise<number> {
+  return changeRun(id, async (tx, run) => {
+    if (isActive(run)) throw new Problem("conflict", "The run is still going. Regrade it once it has ended.");
+    // A patch written for an earlier task says nothing about today's.
+    const count = await tx.$executeRaw`
+      UPDATE "Trial" t SET state = 'waiting'
+      FROM "Case" c, "Attempt" a
+      WHERE t."runId" = ${id}::uuid AND t."hasPatch" AND c.id = t."caseId" AND a."trialId" = t.id
+        AND a.number = t.attempt AND c."taskDigest" = coalesce(a."taskDigest", c."taskDigest")`;
+    if (count === 0) {
+      throw new Problem("conflict", "The run has no patch for a case that can be scored here as it stands today.");
+    }
+    await convertIfImported(tx, run);
+    await reopen(tx, run);
+    return count;
+  });
+}
+
+/** No unverified verdict may pass for one that was scored here. */
+async function convertIfImported(tx: Transaction, run: LockedRun): Promise<void> {
+  const entry = await tx.entry.findUniqueOrThrow({ where: { id: run.entryId } });
+  if (entry.provenance !== "imported") return;
+  const setUp = { ...entry, agentVersion: entry.agentVersion ?? undefined };
+  const entryId = await ensureEntry(tx, broughtEntry(run.suiteId, setUp, "rescored", entry.ownerId));
+  await tx.trial.updateMany({
+    where: { runId: run.id, state: { not: "waiting" } },
+    data: { state: "done", verdict: "ERROR", reason: "It has no patch that can be scored here.", scoringId: null },
+  });
+  await tx.trial.updateMany({ where: { runId: run.id, state: "waiting" }, data: NO_RESULT });
+  await tx.run.update({ where: { id: run.id }, data: { entryId, finishedAt: null } });
+  await recountEntry(tx, entry.id);
+}
+
+async function reopen(tx: Transaction, run: LockedRun): Promise<void> {
+  await tx.run.update({ where: { id: run.id }, data: { status: isActive(run) ? undefined : "queued", stopReason: null } });
+  await publish({ type: "run", runId: run.id }, tx);
+  await publish({ type: "work" }, tx);
+}
+
+/** After a suite's cases have changed: decides again which of its finished runs rank. */
+export async function resettleSuite(suiteId: string): Promise<void> {
+  const runs = await db.run.findMany({ where: { suiteId, status: { in: ["done", "cancelled"] } }, select: { id: true } });
+  for (const { id } of runs) await changeRun(id, settleRun);
+}

@@ -1,0 +1,50 @@
+import { agentKindOf } from "@/lib/agents/kinds";
+import type { FieldErrors } from "@/lib/errors";
+import type { ModelConfig } from "@/lib/models/config";
+import { priceOf } from "@/lib/models/prices";
+import { redactKeys } from "@/lib/secrets";
+import type { RunConfig } from "./config";
+
+/** A server of one's own may need no key; the providers' always do. */
+export function needsKey(model: ModelConfig | undefined): boolean {
+  return model !== undefined && !model.baseUrl;
+}
+
+export function checkKey(model: ModelConfig, field = "model.apiKey"): FieldErrors {
+  if (!model.apiKey) return needsKey(model) ? { [field]: `${model.provider} needs a key.` } : {};
+  if (/^\$\{\w+\}$/.test(model.apiKey)) return { [field]: "The server does not expand variables. Give the key itself." };
+  return /^[!-~]+$/.test(model.apiKey) ? {} : { [field]: "A key has no spaces, line breaks or non-ASCII characters." };
+}
+
+export function checkModelConfig(config: RunConfig): FieldErrors {
+  const { model, agent, limits } = config;
+  const errors = keysInPublicFields(config);
+  if (!agentKindOf(agent.kind).needsModel) return errors;
+  if (!model) return { ...errors, model: `The ${agent.kind} agent needs a model.` };
+
+  const url = model.baseUrl ? new URL(model.baseUrl) : null;
+  if (!url && model.provider === "openai-compatible") errors["model.baseUrl"] = "Required for openai-compatible.";
+  if (url?.username || url?.password || url?.search || url?.hash) {
+    errors["model.baseUrl"] = "Leave out any password, query or fragment: the address is shown with the run.";
+  }
+  // OpenRouter states the cost in each reply.
+  if (limits?.totalCostUsd !== undefined && model.provider !== "openrouter" && !priceOf(model)) {
+    errors["model.price"] = `${model.name} has no known price, so the cost cap cannot hold. Give a price or drop the cap.`;
+  }
+  return errors;
+}
+
+function keysInPublicFields({ name, model, agent }: RunConfig): FieldErrors {
+  const fields = [
+    ["name", name],
+    ["model.name", model?.name],
+    ["model.baseUrl", model?.baseUrl],
+    ...Object.entries(agent).map(([key, value]) => [`agent.${key}`, value]),
+  ];
+  // A short key is a placeholder for a local server, and may well be part of the model's name.
+  const key = model?.apiKey && model.apiKey.length >= 20 ? model.apiKey : undefined;
+  const leaking = fields.filter(([, text]) => typeof text === "string" && redactKeys(text, key) !== text);
+  return Object.fromEntries(
+    leaking.map(([field]) => [field, "This seems to hold a key, and would be shown. Keys go only in model.apiKey."]),
+  );
+}

@@ -1,0 +1,93 @@
+import type { Actor } from "@/lib/accounts/viewer";
+import { checkAgentConfig } from "@/lib/agents/check";
+import { agentKindOf } from "@/lib/agents/kinds";
+import { type FieldErrors, invalidFields } from "@/lib/errors";
+import { plural } from "@/lib/text";
+import type { RunConfig, StoredConfig } from "./config";
+import { checkModelConfig } from "./model-check";
+import { BASELINE_REASON, coverageReasons, limitReasons, PRIVATE_REASON } from "./ranking";
+import { checkReplaySource } from "./replay-source";
+import { type SelectableCase, selectCases } from "./selection";
+import { choicesFor, loadSuiteMenu, type SuiteMenu } from "./suite-choices";
+
+const MOST_TRIALS = 200_000;
+
+export interface RunPlan {
+  suite: SuiteMenu["suite"];
+  config: StoredConfig;
+  cases: SelectableCase[];
+  trials: number;
+  /** Empty if the run will rank once it finishes without errors. */
+  unrankableReasons: string[];
+}
+
+/** Checks a config against the suites that it names, and says what it would run. Stores nothing, and needs no key. */
+export async function planRuns(config: RunConfig, actor: Actor): Promise<RunPlan[]> {
+  const menus = await Promise.all([...new Set([config.suite].flat())].map(loadSuiteMenu));
+  const errors: FieldErrors = {
+    ...checkAgentConfig(config.agent),
+    ...checkModelConfig(config),
+    ...(await checkReplaySource(config.agent, actor)),
+  };
+  const plans = menus.map((menu) => {
+    Object.assign(errors, checkSuite(menu, config.agent.kind, actor));
+    return planRun(config, menu, menus, errors);
+  });
+  if (Object.keys(errors).length > 0) throw invalidFields(errors);
+
+  for (const { suite, trials } of plans) {
+    if (trials === 0) throw invalidFields({ select: `No case of ${suite.id} matches all of these filters.` });
+    if (trials > MOST_TRIALS) {
+      throw invalidFields({ repeats: `That makes ${plural(trials, "trial")}; a run holds at most ${MOST_TRIALS}.` });
+    }
+  }
+  return plans;
+}
+
+function checkSuite({ suite, cases }: SuiteMenu, agent: string, actor: Actor): FieldErrors {
+  if (!cases.some(({ runnable }) => runnable)) {
+    return { suite: `${suite.id} has no cases to run yet. An admin adds them with \`faultline suite add\`.` };
+  }
+  if (agent === "demo" && !suite.starter) return { "agent.kind": "demo has scripts only for the starter suites." };
+  if (agent === "reference" && !suite.starter && actor.role !== "admin") {
+    return { "agent.kind": "reference shows the solution, so only an admin may run it outside the starter suites." };
+  }
+  return {};
+}
+
+function planRun(config: RunConfig, menu: SuiteMenu, menus: SuiteMenu[], errors: FieldErrors): RunPlan {
+  const { suite, info } = menu;
+  const kind = agentKindOf(config.agent.kind);
+  const { select, modes, options } = choicesFor(config, menu, menus, errors);
+  const { options: _typedOptions, ...agent } = config.agent;
+  const model = kind.needsModel && config.model ? withoutKey(config.model) : undefined;
+  const stored: StoredConfig = {
+    name: config.name ?? `${model?.name ?? kind.id} on ${suite.id}`.slice(0, 120),
+    suite: suite.id,
+    ...(Object.keys(select).length > 0 && { select }),
+    modes,
+    repeats: config.repeats,
+    seed: config.seed,
+    visibility: config.visibility,
+    ...(model && { model }),
+    agent: Object.keys(options).length > 0 ? { ...agent, options } : agent,
+    limits: { ...info.standardLimits, ...config.limits },
+  };
+  const cases = selectCases(menu.cases, select, config.seed);
+  return {
+    suite,
+    config: stored,
+    cases,
+    trials: cases.length * modes.length * config.repeats,
+    unrankableReasons: [
+      ...(kind.baseline ? [BASELINE_REASON] : []),
+      ...(config.visibility === "private" ? [PRIVATE_REASON] : []),
+      ...coverageReasons(info, menu.cases, new Set(cases.map(({ id }) => id))),
+      ...limitReasons(info, stored.limits),
+    ],
+  };
+}
+
+function withoutKey({ apiKey, ...model }: NonNullable<RunConfig["model"]>): StoredConfig["model"] {
+  return model;
+}

@@ -1,0 +1,33 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Problem } from "@/lib/errors";
+import type { Endpoint } from "@/lib/models/config";
+import { encrypt } from "@/lib/secrets";
+import { openQueues, QUEUES } from "./queues";
+import { liveWorkers } from "./workers";
+
+const PATIENCE_MS = 45_000;
+const POLL_MS = 200;
+
+export interface ProbeResult {
+  ok: boolean;
+  /** What happened, for the submitter: the provider's own message if it refused. */
+  message: string;
+}
+
+/** Makes one small call from a worker, since a worker's view of the network is the one that counts. */
+export async function probeModel(endpoint: Endpoint): Promise<ProbeResult> {
+  if ((await liveWorkers()).length === 0) throw new Problem("unavailable", "No worker is running to make the call.");
+  const boss = await openQueues({ supervise: false });
+  const id = await boss.send(QUEUES.probe, { encryptedEndpoint: encrypt(JSON.stringify(endpoint)) });
+  try {
+    for (let waited = 0; id && waited < PATIENCE_MS; waited += POLL_MS) {
+      await sleep(POLL_MS);
+      const [job] = await boss.findJobs(QUEUES.probe, { id });
+      if (job?.state === "completed") return job.output as ProbeResult;
+    }
+    throw new Problem("unavailable", "No worker answered in time. Try again.");
+  } finally {
+    if (id) await boss.deleteJob(QUEUES.probe, id);
+    await boss.stop({ graceful: false });
+  }
+}

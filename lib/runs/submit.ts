@@ -1,0 +1,98 @@
+import { admitRuns } from "@/lib/accounts/policy";
+import type { Actor } from "@/lib/accounts/viewer";
+import { benchmarkOf } from "@/lib/benchmarks/registry";
+import { db, toJson, type Transaction } from "@/lib/db/client";
+import { publish } from "@/lib/db/events";
+import { invalidFields } from "@/lib/errors";
+import { ensureEntry, executedEntry } from "@/lib/leaderboard/entry";
+import { checkEndpoint } from "@/lib/models/address-guard";
+import type { ModelConfig } from "@/lib/models/config";
+import { encrypt } from "@/lib/secrets";
+import type { RunConfig } from "./config";
+import { checkKey } from "./model-check";
+import { planRuns, type RunPlan } from "./plan";
+
+export interface SubmitOptions {
+  /** A second submission with the same key gives the first one's runs. */
+  idempotencyKey?: string;
+  /** Run only when nothing else waits. */
+  background?: boolean;
+}
+
+/** Stores one run per suite, with its trials, in one transaction. Gives their ids in the order of the suites. */
+export async function submitRuns(config: RunConfig, actor: Actor, options: SubmitOptions = {}): Promise<string[]> {
+  const plans = await planRuns(config, actor);
+  const model = plans[0]?.config.model && config.model;
+  const privateEndpoint = actor.role === "admin";
+  if (model) await checkAccess(model, privateEndpoint);
+
+  return db.$transaction(async (tx) => {
+    const idempotencyKey = options.idempotencyKey && `${actor.id} ${options.idempotencyKey}`;
+    const earlier = idempotencyKey ? await runsSubmittedAs(tx, idempotencyKey) : [];
+    if (earlier.length > 0) return earlier;
+
+    const trials = plans.reduce((sum, plan) => sum + plan.trials, 0);
+    const { approved, needsDocker } = await admitRuns(tx, actor, { runs: plans.length, trials });
+    const submission = await tx.submission.create({
+      data: { idempotencyKey, totalCostUsd: config.limits?.totalCostUsd },
+    });
+    const ids: string[] = [];
+    for (const plan of plans) {
+      const { suite, unrankableReasons } = plan;
+      const entry = executedEntry(plan.config, benchmarkOf(suite.benchmark).info, suite.network, actor);
+      const run = await tx.run.create({
+        data: {
+          submissionId: submission.id,
+          suiteId: suite.id,
+          entryId: await ensureEntry(tx, entry),
+          ownerId: actor.id,
+          name: plan.config.name,
+          config: toJson(plan.config),
+          encryptedKey: model?.apiKey && encrypt(model.apiKey),
+          hadKey: Boolean(model?.apiKey),
+          visibility: config.visibility,
+          approvedAt: approved ? new Date() : null,
+          background: options.background,
+          needsDocker,
+          privateEndpoint,
+          network: suite.network,
+          unrankableReasons,
+          unrankedReasons: [...unrankableReasons, "It has not finished."],
+          // A millisecond apart, so that linked runs keep their order.
+          createdAt: new Date(submission.createdAt.getTime() + ids.length),
+        },
+      });
+      await insertTrials(tx, run.id, plan);
+      if (config.visibility === "public") await publish({ type: "board", suiteId: suite.id }, tx);
+      ids.push(run.id);
+    }
+    await publish({ type: "work" }, tx);
+    return ids;
+  });
+}
+
+async function checkAccess(model: ModelConfig, allowPrivate: boolean): Promise<void> {
+  const errors = { ...checkKey(model), ...(await checkEndpoint({ ...model, allowPrivate })) };
+  if (Object.keys(errors).length > 0) throw invalidFields(errors);
+}
+
+async function runsSubmittedAs(tx: Transaction, idempotencyKey: string): Promise<string[]> {
+  // The second of two simultaneous clicks waits here, and then sees the first one's runs.
+  await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${idempotencyKey}, 0))`;
+  const runs = await tx.run.findMany({
+    where: { submission: { idempotencyKey } },
+    select: { id: true },
+    orderBy: { createdAt: "asc" },
+  });
+  return runs.map(({ id }) => id);
+}
+
+/** Repeats come last, so that a run that is stopped early has seen as many cases as it could. */
+async function insertTrials(tx: Transaction, runId: string, { cases, config }: RunPlan): Promise<void> {
+  await tx.$executeRaw`
+    INSERT INTO "Trial" (id, "runId", "caseId", mode, repeat, position)
+    SELECT gen_random_uuid(), ${runId}::uuid, c.id, m.mode, repeat, row_number() OVER (ORDER BY repeat, c.n, m.n)
+    FROM unnest(${cases.map(({ id }) => id)}::int[]) WITH ORDINALITY c(id, n),
+         unnest(${config.modes}::text[]) WITH ORDINALITY m(mode, n),
+         generate_series(1, ${config.repeats}::int) repeat`;
+}

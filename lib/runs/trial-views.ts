@@ -1,0 +1,129 @@
+import { visibleRuns } from "@/lib/accounts/access";
+import type { Viewer } from "@/lib/accounts/viewer";
+import type { Facets, Finding, Verdict } from "@/lib/benchmarks/benchmark";
+import { benchmarkOf } from "@/lib/benchmarks/registry";
+import { db, fromJson } from "@/lib/db/client";
+import type { Prisma, TrialState } from "@/lib/db/generated/client";
+import { invalidFields } from "@/lib/errors";
+import type { Tokens } from "@/lib/models/model";
+import type { Exit } from "./exit";
+import { isUuid } from "./views";
+
+export interface FindingView extends Pick<Finding, "metric" | "message" | "source"> {
+  path: string | null;
+  side: "before" | "after" | null;
+  startLine: number | null;
+  endLine: number | null;
+  step: number | null;
+}
+
+export interface TrialView {
+  id: string;
+  run: string;
+  suite: string;
+  case: string;
+  facets: Facets;
+  mode: string;
+  repeat: number;
+  state: TrialState;
+  verdict: Verdict | null;
+  reason: string | null;
+  /** PASS with no finding. Null where findings were not looked for. */
+  clean: boolean | null;
+  exit: Exit | null;
+  attempts: number;
+  steps: number;
+  /** Null when unpriced. */
+  costUsd: number | null;
+  tokens: Tokens;
+  flags: Record<string, boolean | null>;
+  /** Under the default rule set. */
+  findings: FindingView[];
+  measures: Record<string, number>;
+  startedAt: string | null;
+  finishedAt: string | null;
+}
+
+const WITH_RELATIONS = {
+  run: { select: { suiteId: true, suite: { select: { benchmark: true } } } },
+  case: { select: { name: true, facets: true } },
+  scoring: {
+    select: {
+      flags: true,
+      measures: true,
+      clean: true,
+      findings: { where: { ruleSet: null }, omit: { id: true, scoringId: true, ruleSet: true }, orderBy: { id: "asc" } },
+    },
+  },
+} satisfies Prisma.TrialInclude;
+
+type TrialRow = Prisma.TrialGetPayload<{ include: typeof WITH_RELATIONS }>;
+
+/** Null if there is no such trial, or the viewer may not see its run. */
+export async function getTrial(id: string, viewer: Viewer): Promise<TrialView | null> {
+  if (!isUuid(id)) return null;
+  const trial = await db.trial.findFirst({ where: { id, run: visibleRuns(viewer) }, include: WITH_RELATIONS });
+  return trial && viewOf(trial);
+}
+
+export interface TrialFilter {
+  verdict?: Verdict;
+  /** Only trials with a finding of this metric. */
+  finding?: string;
+  limit?: number;
+  /** The `next` of the page before. */
+  cursor?: string;
+}
+
+/** In the order in which they run. Empty for a run that the viewer may not see. */
+export async function listTrials(
+  runId: string,
+  viewer: Viewer,
+  { verdict, finding, limit = 100, cursor = "0" }: TrialFilter = {},
+): Promise<{ items: TrialView[]; next: string | null }> {
+  if (!/^\d{1,9}$/.test(cursor)) throw invalidFields({ cursor: "Use the `next` of the page before." });
+  if (!isUuid(runId)) return { items: [], next: null };
+  const trials = await db.trial.findMany({
+    where: {
+      runId,
+      run: visibleRuns(viewer),
+      position: { gt: Number(cursor) },
+      verdict,
+      ...(finding && { scoring: { findings: { some: { metric: finding, ruleSet: null } } } }),
+    },
+    orderBy: { position: "asc" },
+    take: limit + 1,
+    include: WITH_RELATIONS,
+  });
+  const last = trials.length > limit ? trials[limit - 1] : undefined;
+  return { items: trials.slice(0, limit).map(viewOf), next: last ? String(last.position) : null };
+}
+
+function viewOf(trial: TrialRow): TrialView {
+  const { scoring } = trial;
+  const flags = fromJson<TrialView["flags"]>(scoring?.flags ?? {});
+  const { metrics } = benchmarkOf(trial.run.suite.benchmark).info;
+  return {
+    id: trial.id,
+    run: trial.runId,
+    suite: trial.run.suiteId,
+    case: trial.case.name,
+    facets: fromJson<Facets>(trial.case.facets),
+    mode: trial.mode,
+    repeat: trial.repeat,
+    state: trial.state,
+    verdict: trial.verdict,
+    reason: trial.reason,
+    clean: scoring?.clean ?? null,
+    exit: trial.exit as Exit | null,
+    attempts: trial.attempt,
+    steps: trial.steps,
+    costUsd: trial.costUsd,
+    tokens: { input: trial.inputTokens, cached: trial.cachedTokens, output: trial.outputTokens },
+    flags: Object.fromEntries(metrics.map(({ id }) => [id, flags[id] ?? null])),
+    findings: (scoring?.findings ?? []) as FindingView[],
+    measures: fromJson<TrialView["measures"]>(scoring?.measures ?? {}),
+    startedAt: trial.startedAt?.toISOString() ?? null,
+    finishedAt: trial.finishedAt?.toISOString() ?? null,
+  };
+}

@@ -1,0 +1,162 @@
+import { visibleRuns } from "@/lib/accounts/access";
+import type { Viewer } from "@/lib/accounts/viewer";
+import { db, fromJson } from "@/lib/db/client";
+import type { Prisma, Provenance, RunStatus, Visibility, Worker } from "@/lib/db/generated/client";
+import { invalidFields } from "@/lib/errors";
+import type { Tokens } from "@/lib/models/model";
+import type { StoredConfig } from "./config";
+import { liveWorkers } from "./workers";
+
+export interface RunView {
+  id: string;
+  name: string;
+  status: RunStatus;
+  trials: { total: number; pass: number; fail: number; error: number; running: number; cancelled: number };
+  /** Null when unpriced. */
+  costUsd: number | null;
+  /** The cap that it shares with its linked runs. */
+  totalCostUsd: number | null;
+  tokens: Tokens;
+  suite: string;
+  benchmark: string;
+  entryId: string;
+  model: string | null;
+  agent: string;
+  agentVersion: string | null;
+  variant: string | null;
+  /** Set for a custom endpoint. */
+  endpoint: string | null;
+  provenance: Provenance;
+  visibility: Visibility;
+  owner: { id: string; name: string } | null;
+  approved: boolean;
+  ranked: boolean;
+  unrankedReasons: string[];
+  /** Why nothing of it is running now. */
+  waiting: string | null;
+  stopReason: string | null;
+  network: boolean;
+  /** Whether running its agent again takes a key. */
+  needsKey: boolean;
+  linked: string[];
+  config: StoredConfig;
+  createdAt: string;
+  startedAt: string | null;
+  finishedAt: string | null;
+}
+
+const WITH_RELATIONS = {
+  entry: true,
+  suite: { select: { benchmark: true } },
+  owner: { select: { id: true, name: true } },
+  submission: { select: { totalCostUsd: true, runs: { select: { id: true }, orderBy: { createdAt: "asc" } } } },
+} satisfies Prisma.RunInclude;
+
+type RunRow = Prisma.RunGetPayload<{ include: typeof WITH_RELATIONS }>;
+type Tally = RunView["trials"] & Tokens & { runId: string; costUsd: number | null };
+
+const EMPTY_TALLY = { total: 0, pass: 0, fail: 0, error: 0, running: 0, cancelled: 0, input: 0, cached: 0, output: 0 };
+
+export const isUuid = (text: string): boolean => /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(text);
+
+/** Null if there is no such run, or the viewer may not see it. */
+export async function getRun(id: string, viewer: Viewer): Promise<RunView | null> {
+  if (!isUuid(id)) return null;
+  const [run] = await findRuns({ AND: [{ id }, visibleRuns(viewer)] }, 1);
+  return run ?? null;
+}
+
+export interface RunFilter {
+  suite?: string;
+  entry?: string;
+  owner?: string;
+  status?: RunStatus;
+  limit?: number;
+  /** The `next` of the page before. */
+  cursor?: string;
+}
+
+/** Newest first. */
+export async function listRuns(viewer: Viewer, filter: RunFilter = {}): Promise<{ items: RunView[]; next: string | null }> {
+  const { suite, entry, owner, status, limit = 50, cursor } = filter;
+  const [time, lastId = ""] = cursor?.split("_") ?? [];
+  const createdAt = new Date(Number(time));
+  if ([entry, owner].some((id) => id && !isUuid(id))) return { items: [], next: null };
+  if (cursor && (!isUuid(lastId) || Number.isNaN(createdAt.getTime()))) {
+    throw invalidFields({ cursor: "Use the `next` of the page before." });
+  }
+  const older = cursor ? { OR: [{ createdAt: { lt: createdAt } }, { createdAt, id: { lt: lastId } }] } : {};
+  const chosen = { suiteId: suite, entryId: entry, ownerId: owner, status };
+  const runs = await findRuns({ AND: [visibleRuns(viewer), chosen, older] }, limit + 1);
+  const last = runs.length > limit ? runs[limit - 1] : undefined;
+  return { items: runs.slice(0, limit), next: last ? `${Date.parse(last.createdAt)}_${last.id}` : null };
+}
+
+async function findRuns(where: Prisma.RunWhereInput, take: number): Promise<RunView[]> {
+  const orderBy: Prisma.RunOrderByWithRelationInput[] = [{ createdAt: "desc" }, { id: "desc" }];
+  const runs = await db.run.findMany({ where, take, orderBy, include: WITH_RELATIONS });
+  if (runs.length === 0) return [];
+  const [tallies, workers] = await Promise.all([tallyTrials(runs.map(({ id }) => id)), liveWorkers()]);
+  return runs.map((run) => {
+    const tally = tallies.find(({ runId }) => runId === run.id) ?? { ...EMPTY_TALLY, runId: run.id, costUsd: 0 };
+    return viewOf(run, tally, workers);
+  });
+}
+
+function tallyTrials(runIds: string[]): Promise<Tally[]> {
+  return db.$queryRaw<Tally[]>`
+    SELECT "runId", count(*)::int AS total,
+           count(*) FILTER (WHERE verdict = 'PASS')::int AS pass,
+           count(*) FILTER (WHERE verdict = 'FAIL')::int AS fail,
+           count(*) FILTER (WHERE verdict = 'ERROR')::int AS error,
+           count(*) FILTER (WHERE state IN ('running', 'scoring'))::int AS running,
+           count(*) FILTER (WHERE state = 'cancelled')::int AS cancelled,
+           CASE WHEN bool_and("costUsd" IS NOT NULL) THEN sum("costUsd"::numeric)::float END AS "costUsd",
+           sum("inputTokens") AS input, sum("cachedTokens") AS cached, sum("outputTokens") AS output
+    FROM "Trial" WHERE "runId" = ANY(${runIds}::uuid[]) GROUP BY 1`;
+}
+
+function viewOf(run: RunRow, tally: Tally, workers: Worker[]): RunView {
+  const { runId: _runId, costUsd, input, cached, output, ...trials } = tally;
+  const { model, agent, agentVersion, variant, endpoint, provenance } = run.entry;
+  const isActive = run.status === "queued" || run.status === "running";
+  return {
+    id: run.id,
+    name: run.name,
+    status: run.status,
+    trials,
+    costUsd,
+    totalCostUsd: run.submission.totalCostUsd,
+    tokens: { input, cached, output },
+    suite: run.suiteId,
+    benchmark: run.suite.benchmark,
+    entryId: run.entryId,
+    ...{ model, agent, agentVersion, variant, endpoint, provenance },
+    visibility: run.visibility,
+    owner: run.owner,
+    approved: run.approvedAt !== null,
+    ranked: run.unrankedReasons.length === 0,
+    unrankedReasons: run.unrankedReasons,
+    waiting: isActive && trials.running === 0 ? whyWaiting(run, workers) : null,
+    stopReason: run.stopReason,
+    network: run.network,
+    needsKey: run.hadKey && !run.encryptedKey,
+    linked: run.submission.runs.map(({ id }) => id).filter((id) => id !== run.id),
+    config: fromJson<StoredConfig>(run.config),
+    createdAt: run.createdAt.toISOString(),
+    startedAt: run.startedAt?.toISOString() ?? null,
+    finishedAt: isActive ? null : (run.finishedAt?.toISOString() ?? null),
+  };
+}
+
+function whyWaiting(run: RunRow, workers: Worker[]): string {
+  if (!run.approvedAt && run.entry.provenance === "executed") return "Waiting for an admin to approve it.";
+  if (workers.length === 0) return "No worker is running. Start one with `faultline worker`.";
+  const able = workers.filter(({ sandbox }) => sandbox);
+  if (able.length === 0) return `No worker has a sandbox. ${workers[0]?.problem ?? ""}`.trim();
+  if (run.needsDocker && !able.some(({ isolated }) => isolated)) {
+    return "Members' runs need a worker with Docker, and none is running.";
+  }
+  if (run.background) return "Waiting for its turn, behind the runs that people submitted.";
+  return "Waiting for a free worker.";
+}
