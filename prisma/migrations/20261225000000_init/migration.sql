@@ -178,6 +178,7 @@ CREATE TABLE "Run" (
     "name" TEXT NOT NULL,
     "config" JSONB NOT NULL,
     "encryptedKey" TEXT,
+    "hadKey" BOOLEAN NOT NULL DEFAULT false,
     "status" "RunStatus" NOT NULL DEFAULT 'queued',
     "visibility" "Visibility" NOT NULL DEFAULT 'public',
     "approvedAt" TIMESTAMPTZ,
