@@ -1,0 +1,13 @@
+import { z } from "zod";
+import { Account } from "@/lib/accounts/account";
+import { listAccounts } from "@/lib/accounts/users";
+import { NumberedPageQuery, pageOf } from "@/lib/http/page";
+import { route } from "@/lib/http/route";
+
+export const GET = route({
+  summary: "List accounts",
+  access: "admin",
+  query: NumberedPageQuery.extend({ search: z.string().optional().describe("Part of a name or an email address.") }),
+  response: pageOf(Account),
+  handler: ({ query }) => listAccounts(query),
+});

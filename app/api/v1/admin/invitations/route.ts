@@ -1,0 +1,21 @@
+import { z } from "zod";
+import { Invitation, invite, listInvitations } from "@/lib/accounts/invitations";
+import { NumberedPageQuery, pageOf, slicePage } from "@/lib/http/page";
+import { route } from "@/lib/http/route";
+
+export const GET = route({
+  summary: "List open invitations",
+  access: "admin",
+  query: NumberedPageQuery,
+  response: pageOf(Invitation),
+  handler: async ({ query }) => slicePage(await listInvitations(), query),
+});
+
+export const POST = route({
+  summary: "Make a one-time link that lets someone sign up",
+  access: "admin",
+  body: z.strictObject({ note: z.string().trim().min(1, "Say whom it is for.").max(200) }),
+  response: z.object({ path: z.string() }),
+  status: 201,
+  handler: async ({ viewer, body }) => ({ path: await invite(viewer, body.note) }),
+});

@@ -1,0 +1,18 @@
+import { z } from "zod";
+import { Password } from "@/lib/accounts/account";
+import { changePassword } from "@/lib/accounts/credentials";
+import { loginIdOf } from "@/lib/accounts/logins";
+import { accountIdOf } from "@/lib/accounts/users";
+import { clientAddress } from "@/lib/http/origin";
+import { route } from "@/lib/http/route";
+
+export const POST = route({
+  summary: "Change your password",
+  description: "Your other logins end. Your tokens stay.",
+  access: "member",
+  body: z.strictObject({ current: z.string().optional(), password: Password }),
+  async handler({ viewer, body, request: { headers } }) {
+    const from = { address: clientAddress(headers), loginId: await loginIdOf(headers) };
+    await changePassword(accountIdOf(viewer), body, from);
+  },
+});

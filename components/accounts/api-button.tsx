@@ -1,0 +1,42 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import type { ReactElement, ReactNode } from "react";
+import { Button, type ButtonLook } from "@/components/ui/button";
+import { callApi } from "@/lib/http/client";
+import { useAction, useHydrated } from "./use-action";
+
+interface ApiButtonProps extends ButtonLook {
+  method: "POST" | "PATCH" | "DELETE";
+  path: string;
+  body?: object;
+  /** A question to ask first, for what cannot be undone. */
+  confirm?: string;
+  children: ReactNode;
+}
+
+/** Makes one call to the API, then shows the page anew. */
+export function ApiButton({ method, path, body, confirm, children, ...look }: ApiButtonProps): ReactElement {
+  const router = useRouter();
+  const { run, pending, failure } = useAction();
+  const hydrated = useHydrated();
+
+  async function act(): Promise<void> {
+    if (confirm && !window.confirm(confirm)) return;
+    await callApi(method, path, { body });
+    router.refresh();
+  }
+
+  return (
+    <>
+      <Button size="sm" {...look} disabled={!hydrated} aria-busy={pending} onClick={() => run(act)}>
+        {children}
+      </Button>
+      {failure && (
+        <span role="alert" className="basis-full text-xs text-fail">
+          {failure.message}
+        </span>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,40 @@
+import type { ReactElement } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Table } from "@/components/ui/table";
+import type { TokenView } from "@/lib/accounts/tokens";
+import { dateTime } from "@/lib/format";
+import { ApiButton } from "./api-button";
+
+export function TokenTable({ tokens }: { tokens: TokenView[] }): ReactElement {
+  return (
+    <Table label="API tokens">
+      <thead>
+        <tr>
+          <th>Token</th>
+          <th className="max-sm:hidden">Created</th>
+          <th>Last used</th>
+          <th>
+            <span className="sr-only">Actions</span>
+          </th>
+        </tr>
+      </thead>
+      <tbody>
+        {tokens.map(({ id, name, ending, operator, createdAt, lastUsedAt }) => (
+          <tr key={id}>
+            <td className="wrap-anywhere">
+              {name} <span className="font-mono text-xs whitespace-nowrap text-muted">…{ending}</span>{" "}
+              {operator && <Badge>operator</Badge>}
+            </td>
+            <td className="text-muted max-sm:hidden">{dateTime(createdAt)}</td>
+            <td className="text-muted">{lastUsedAt ? dateTime(lastUsedAt) : "Never"}</td>
+            <td className="text-right">
+              <ApiButton method="DELETE" path={`tokens/${id}`} variant="danger" confirm={`Revoke "${name}"?`}>
+                Revoke
+              </ApiButton>
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}

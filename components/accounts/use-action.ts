@@ -1,0 +1,45 @@
+import { useRef, useState, useSyncExternalStore } from "react";
+import { type FieldErrors, messageOf, Problem } from "@/lib/errors";
+
+export interface Failure {
+  message: string;
+  fields: FieldErrors;
+}
+
+export interface Action {
+  pending: boolean;
+  failure: Failure | null;
+  /** Does nothing while earlier work is under way, so a double click acts once. */
+  run(work: () => Promise<unknown>): void;
+}
+
+export function failureOf(error: unknown): Failure {
+  return { message: messageOf(error), fields: error instanceof Problem ? error.fields : {} };
+}
+
+export function useAction(): Action {
+  const busy = useRef(false);
+  const [state, setState] = useState<Omit<Action, "run">>({ pending: false, failure: null });
+
+  async function run(work: () => Promise<unknown>): Promise<void> {
+    if (busy.current) return;
+    busy.current = true;
+    setState({ pending: true, failure: null });
+    const failure = await work().then(() => null, failureOf);
+    busy.current = false;
+    setState({ pending: false, failure });
+  }
+
+  return { ...state, run };
+}
+
+const never = (): (() => void) => () => {};
+
+/** False until the page's script has taken over. A form sent before that would lose what was typed. */
+export function useHydrated(): boolean {
+  return useSyncExternalStore(
+    never,
+    () => true,
+    () => false,
+  );
+}
