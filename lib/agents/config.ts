@@ -10,6 +10,8 @@ export const AgentConfig = z.strictObject({
   options: z.record(z.string(), z.string()).optional(),
   /** For `mini`. */
   replyMode: z.enum(["tools", "text"]).optional(),
+  /** How a command is marked in `text` mode. */
+  commandMarkup: z.enum(["fence", "bash-fence", "xml"]).optional(),
   systemTemplate: template.optional(),
   instanceTemplate: template.optional(),
   observationTemplate: template.optional(),

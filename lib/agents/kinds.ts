@@ -1,3 +1,5 @@
+import type { Protocol } from "@/lib/models/providers";
+
 export interface AgentKind {
   id: string;
   label: string;
@@ -7,6 +9,10 @@ export interface AgentKind {
   needsModel: boolean;
   /** Baselines stand outside the ranking. */
   baseline: boolean;
+  /** The one API that its program speaks, which the provider then has to serve. */
+  protocol?: Protocol;
+  /** An adapter that has never been run with its real program. Say so wherever it is offered. */
+  untested?: boolean;
 }
 
 export const AGENT_KINDS: AgentKind[] = [

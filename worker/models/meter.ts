@@ -12,7 +12,7 @@ export type MeterExit = "step_limit" | "cost_limit" | "run_cost_limit";
 /** Counts one attempt's model calls and spend against its limits. */
 export class Meter {
   readonly spent: Usage = { tokens: { input: 0, cached: 0, output: 0 }, costUsd: 0 };
-  private calls = 0;
+  calls = 0;
 
   constructor(
     private readonly limits: MeterLimits,

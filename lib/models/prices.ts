@@ -1,0 +1,62 @@
+import { calcPrice, type ModelPrice, type PriceCalculation, type Provider } from "@pydantic/genai-prices";
+import type { ModelConfig, Price } from "./config";
+import type { Tokens } from "./model";
+
+type PricedModel = Pick<ModelConfig, "provider" | "name" | "baseUrl" | "price">;
+
+/** US$ per million tokens: the config's own price, or else the price table's. Null means unpriced. */
+export function priceOf(model: PricedModel): Price | null {
+  return model.price ?? flatPriceOf(lookUp(model));
+}
+
+/** The price table's name for the model, or else the name as it was given. */
+export function displayNameOf(model: PricedModel): string {
+  const listed = lookUp(model)?.model;
+  // The table matches whole families by prefix, and a variant must not take the family's name.
+  const undated = model.name.toLowerCase().replace(/-\d{4}-?\d{2}-?\d{2}$/, "");
+  const isExact = listed && [undated, model.name].includes(listed.id);
+  return (isExact && listed.name) || model.name;
+}
+
+/** Gives the cost of one call in US$, or null if the model is unpriced. */
+export function costFunctionOf(model: PricedModel): (tokens: Tokens) => number | null {
+  const listed = lookUp(model);
+  const { price } = model;
+  // The table also knows long-context tiers and cache writes, so it wins over a mere copy of its flat price.
+  if (price && !isSamePrice(price, flatPriceOf(listed))) {
+    const { input, cachedInput = input, output } = price;
+    return (tokens) =>
+      ((tokens.input - tokens.cached) * input + tokens.cached * cachedInput + tokens.output * output) / 1e6;
+  }
+  if (!listed || !flatPriceOf(listed)) return () => null;
+  const provider: Provider = { ...listed.provider, models: [{ ...listed.model, match: { equals: "it" } }] };
+  return ({ input, cached, cacheWrite = 0, output }) => {
+    const usage = {
+      input_tokens: input,
+      cache_read_tokens: cached,
+      cache_write_tokens: cacheWrite,
+      output_tokens: output,
+    };
+    return calcPrice(usage, "it", { provider })?.total_price ?? null;
+  };
+}
+
+function lookUp({ provider, name, baseUrl }: PricedModel): PriceCalculation | null {
+  if (provider !== "openai-compatible") return calcPrice({}, name, { providerId: provider });
+  return (baseUrl ? calcPrice({}, name, { providerApiUrl: baseUrl }) : null) ?? calcPrice({}, name);
+}
+
+function flatPriceOf(listed: PriceCalculation | null): Price | null {
+  const rate = (key: string): number | undefined => baseRate(listed?.model_price[key]);
+  const [input, cachedInput, output] = [rate("input_mtok"), rate("cache_read_mtok"), rate("output_mtok")];
+  if (input === undefined || output === undefined) return null;
+  return cachedInput === undefined ? { input, output } : { input, cachedInput, output };
+}
+
+function baseRate(rate: ModelPrice[string]): number | undefined {
+  return typeof rate === "object" ? rate.base : rate;
+}
+
+function isSamePrice(a: Price, b: Price | null): boolean {
+  return a.input === b?.input && a.cachedInput === b.cachedInput && a.output === b.output;
+}

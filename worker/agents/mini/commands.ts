@@ -1,0 +1,68 @@
+import { COMMAND_MARKUPS, type CommandMarkup, SUBMIT_SENTINEL } from "@/lib/agents/mini-prompts";
+import type { ToolCall } from "@/lib/models/model";
+import type { ShellAction } from "@/worker/agents/shell";
+
+export const BASH_TOOL = {
+  name: "bash",
+  description: "Runs a command in a new bash shell, and gives its output and exit code.",
+  parameters: { type: "object", properties: { command: { type: "string" } }, required: ["command"] },
+};
+
+export interface Command {
+  command: string;
+  callId?: string;
+}
+
+/** With an `error`, the reply is malformed and none of its commands runs. */
+export interface ParsedReply {
+  commands: Command[];
+  error?: string;
+}
+
+export function commandsInToolCalls(calls: ToolCall[]): ParsedReply {
+  if (calls.length === 0) return { commands: [], error: "The reply has no tool call." };
+  const commands: Command[] = [];
+  for (const call of calls) {
+    if (call.name !== BASH_TOOL.name) return { commands: [], error: `There is no tool "${call.name}".` };
+    const command = commandArgumentOf(call.arguments);
+    if (command === null)
+      return { commands: [], error: 'The arguments must be a JSON object with a string "command".' };
+    commands.push({ command, callId: call.id });
+  }
+  return { commands };
+}
+
+function commandArgumentOf(json: string): string | null {
+  try {
+    const { command } = JSON.parse(json) as { command?: unknown };
+    return typeof command === "string" ? command : null;
+  } catch {
+    return null;
+  }
+}
+
+export function commandsInText(text: string, markup: CommandMarkup): ParsedReply {
+  const { open, close } = COMMAND_MARKUPS[markup];
+  // The end is found by a plain search, since a lazy pattern is quadratic on a reply full of unclosed blocks.
+  const opening = new RegExp(open.replace("\n", "[^\\S\\n]*\\n"), "g");
+  const commands: Command[] = [];
+  while (opening.test(text)) {
+    const end = text.indexOf(close, opening.lastIndex);
+    if (end < 0) break;
+    commands.push({ command: text.slice(opening.lastIndex, end).trim() });
+    opening.lastIndex = end + close.length;
+  }
+  return commands.length === 1
+    ? { commands }
+    : { commands, error: `The reply has ${commands.length} commands, not one.` };
+}
+
+/** What was printed after the sentinel, or null if this command does not end the work. */
+export function submissionOf({ output, exitCode }: ShellAction): string | null {
+  if (exitCode !== 0) return null;
+  const text = output.trimStart();
+  const [firstLine = ""] = text.split(/[\r\n]/, 1);
+  // The second is from mini-SWE-agent 1, whose prompts can be pasted in.
+  const isSentinel = [SUBMIT_SENTINEL, "MINI_SWE_AGENT_FINAL_OUTPUT"].includes(firstLine.trim());
+  return isSentinel ? text.slice(firstLine.length).replace(/^\r?\n?/, "") : null;
+}

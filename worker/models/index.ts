@@ -1,0 +1,78 @@
+import type { LanguageModelV3CallOptions, LanguageModelV3GenerateResult } from "@ai-sdk/provider";
+import { messageOf } from "@/lib/errors";
+import type { Endpoint } from "@/lib/models/config";
+import { type Model, ModelError } from "@/lib/models/model";
+import { capText } from "@/lib/text";
+import { PassingFault, type RetryPolicy, retryPolicy, withRetries } from "./faults";
+import { withLongTexts } from "./long-texts";
+import { promptOf, replyOf } from "./prompt";
+import { type SdkModel, sdkModelOf } from "./sdk";
+import { readWhole, type Transport, transport, withoutKey } from "./transport";
+import { usageReaderOf } from "./usage";
+
+export interface ModelOptions extends Partial<RetryPolicy> {
+  transport?: Transport;
+}
+
+export function createModel(endpoint: Endpoint, options: ModelOptions = {}): Model {
+  const policy = { ...retryPolicy(), ...options };
+  const usageOf = usageReaderOf(endpoint);
+  let loading: Promise<SdkModel> | undefined;
+
+  return {
+    name: endpoint.name,
+    async call({ messages, tools, signal }) {
+      const sdk = await (loading ??= sdkModelOf(endpoint, fetchThrough(options.transport ?? transport, endpoint)));
+      const callOptions = (): LanguageModelV3CallOptions => ({
+        prompt: sdk.markCache?.(promptOf(messages)) ?? promptOf(messages),
+        tools: tools?.map(({ name, description, parameters }) => ({
+          type: "function",
+          name,
+          description,
+          inputSchema: parameters,
+        })),
+        temperature: endpoint.temperature,
+        maxOutputTokens: endpoint.maxOutputTokens,
+        providerOptions: sdk.providerOptions,
+        abortSignal: signal,
+      });
+      const result = await withRetries(() => generate(sdk, callOptions(), endpoint), policy, signal);
+      const { inputTokens: input, outputTokens: output, raw } = result.usage;
+      const tokens = {
+        input: input.total,
+        cached: input.cacheRead,
+        cacheWrite: input.cacheWrite,
+        output: output.total,
+      };
+      return { ...replyOf(result), usage: usageOf({ ...tokens, cost: raw?.cost }) };
+    },
+  };
+}
+
+// The provider is called directly: `generateText` would validate and copy the whole history at every step.
+async function generate(
+  { model }: SdkModel,
+  options: LanguageModelV3CallOptions,
+  endpoint: Endpoint,
+): Promise<LanguageModelV3GenerateResult> {
+  try {
+    return await model.doGenerate(options);
+  } catch (error) {
+    if (error instanceof ModelError) throw error;
+    const body = error instanceof Error && "responseBody" in error ? `: ${String(error.responseBody)}` : "";
+    const cause = withoutKey((messageOf(error) + body).slice(0, 16_000), endpoint);
+    throw new PassingFault(`The model's reply could not be read. ${capText(cause, 1000)}`);
+  }
+}
+
+function fetchThrough(post: Transport, endpoint: Endpoint): typeof fetch {
+  return async (url, init) => {
+    const response = await post(endpoint, {
+      url: url as string,
+      headers: init?.headers as Record<string, string>,
+      body: withLongTexts(init?.body as string),
+      signal: init?.signal ?? undefined,
+    });
+    return new Response(await readWhole(response));
+  };
+}

@@ -1,0 +1,37 @@
+import type { Endpoint } from "@/lib/models/config";
+import type { Tokens, Usage } from "@/lib/models/model";
+import { costFunctionOf } from "@/lib/models/prices";
+
+/** What a provider said of one call. Nothing in it can be relied on to be there, or to be a number. */
+export interface ReportedUsage extends Partial<Record<keyof Tokens, unknown>> {
+  /** OpenRouter states what it charged. */
+  cost?: unknown;
+}
+
+/** No call is this large, and a hostile endpoint must not overflow the sums. */
+const MAX_TOKENS = 10_000_000;
+const MAX_COST_USD = 1000;
+
+export function usageReaderOf(endpoint: Endpoint): (reported: ReportedUsage) => Usage {
+  const costOf = costFunctionOf(endpoint);
+  const statesCost = endpoint.provider === "openrouter" && !endpoint.price;
+  return (reported) => {
+    const input = countOf(reported.input, MAX_TOKENS);
+    const cached = countOf(reported.cached, input);
+    const cacheWrite = countOf(reported.cacheWrite, input - cached);
+    const tokens = {
+      input,
+      cached,
+      output: countOf(reported.output, MAX_TOKENS),
+      ...(cacheWrite ? { cacheWrite } : {}),
+    };
+    const { cost } = reported;
+    if (statesCost && typeof cost === "number" && cost > 0 && cost < MAX_COST_USD) return { tokens, costUsd: cost };
+    // Every call has input, so a count of none means that the provider did not say.
+    return { tokens, costUsd: input === 0 ? null : costOf(tokens) };
+  };
+}
+
+export function countOf(value: unknown, max = MAX_TOKENS): number {
+  return typeof value === "number" && value > 0 ? Math.min(Math.round(value), max) : 0;
+}
