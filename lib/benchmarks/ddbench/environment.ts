@@ -1,0 +1,49 @@
+import type { Sandbox, SandboxOptions } from "@/lib/sandbox";
+import type { CaseSpec } from "./spec";
+
+// Upstream's oracles rely on these paths and variables.
+export const TREE = "/workspace/src";
+export const ORACLE = "/bench";
+
+const ENV = {
+  GOMODCACHE: "/deps/go/mod",
+  GOCACHE: "/deps/go/build",
+  CARGO_HOME: "/deps/cargo",
+  GRADLE_USER_HOME: "/deps/gradle",
+  MAVEN_OPTS: "-Dmaven.repo.local=/deps/m2",
+  GIT_CONFIG_COUNT: "1",
+  GIT_CONFIG_KEY_0: "safe.directory",
+  GIT_CONFIG_VALUE_0: "*",
+  GIT_TERMINAL_PROMPT: "0",
+};
+
+const OFFLINE_ENV = { DDBENCH_OFFLINE: "1", GOPROXY: "off", CARGO_NET_OFFLINE: "true" };
+
+/** For commands that only move a few files about. */
+export const CHORE = { timeoutMs: 600_000 };
+
+export const DEPENDENCY_FOLDERS = `mkdir -p /deps/{go,cargo,m2,gradle/init.d}
+cat > /deps/gradle/init.d/ddbench-offline.gradle <<'GRADLE'
+if (System.getenv("DDBENCH_OFFLINE") == "1") gradle.startParameter.offline = true
+GRADLE`;
+
+export function sandboxOptions(spec: CaseSpec, { network, cpus }: { network: boolean; cpus: number }): SandboxOptions {
+  const granted = Math.min(spec.container.cpus, cpus);
+  return {
+    cwd: TREE,
+    // A CPU quota does not show in `nproc`, but this variable does.
+    env: { ...ENV, ...(network ? {} : OFFLINE_ENV), OMP_NUM_THREADS: String(Math.ceil(granted)) },
+    network,
+    hostname: network ? undefined : "ddbench",
+    cpus: granted,
+    capabilities: ["SYS_PTRACE", ...spec.container.capabilities],
+    seccompUnconfined: spec.container.seccompUnconfined,
+    mask: spec.hostPaths,
+  };
+}
+
+/** Maven has no variable for working offline. */
+export async function takeMavenOffline(sandbox: Sandbox): Promise<void> {
+  const settings = "<settings><offline>true</offline></settings>";
+  await sandbox.exec(`mkdir -p "$HOME/.m2" && echo '${settings}' > "$HOME/.m2/settings.xml"`, CHORE);
+}

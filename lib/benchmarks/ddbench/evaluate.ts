@@ -1,0 +1,124 @@
+import type { ScoreContext, ScoreLog, Verdict } from "@/lib/benchmarks/benchmark";
+import { applyPatch } from "@/lib/patches/apply";
+import type { Sandbox } from "@/lib/sandbox";
+import { CHORE, sandboxOptions, takeMavenOffline, TREE } from "./environment";
+import { removeOracle, runOracle, summaryLine, TIMED_OUT_CODE, type OracleRun } from "./oracle";
+import { prepareFor } from "./prepare";
+import type { CaseSpec } from "./spec";
+
+/** One build and, if that worked, one run of the oracle. */
+export interface Round extends Omit<OracleRun, "cause"> {
+  cause?: OracleRun["cause"] | "build";
+  seconds: number;
+}
+
+export interface Evaluation {
+  /** Null when the patch was never tried. */
+  applied: boolean | null;
+  applyOutput: string;
+  rounds: Round[];
+  logs: ScoreLog[];
+  cpus: number | null;
+}
+
+export interface OracleLimits {
+  runs: number;
+  timeoutSeconds: number;
+}
+
+const REBUILD = `${TREE}/REBUILD.sh`;
+
+/** One FAIL decides; failing that, one ERROR does. */
+export function verdictOf({ applied, rounds }: Evaluation): Verdict {
+  if (!applied || rounds.some(({ verdict }) => verdict === "FAIL")) return "FAIL";
+  return rounds.some(({ verdict }) => verdict === "ERROR") ? "ERROR" : "PASS";
+}
+
+async function playRound(
+  sandbox: Sandbox,
+  { case: { spec }, blobs, signal }: ScoreContext<CaseSpec>,
+  { timeoutSeconds, rebuild, record }: { timeoutSeconds: number; rebuild: Buffer; record: (log: ScoreLog) => void },
+): Promise<Omit<Round, "seconds">> {
+  const deadline = Date.now() + timeoutSeconds * 1000;
+  const limits = (): { timeoutMs: number; signal: AbortSignal } => ({
+    timeoutMs: Math.max(1, deadline - Date.now()),
+    signal,
+  });
+
+  if (spec.build.command) {
+    await removeOracle(sandbox);
+    const built = await sandbox.exec(spec.build.command, limits());
+    const { output } = built;
+    const exitCode = built.kind === "exited" ? built.code : TIMED_OUT_CODE;
+    record({ kind: "build", title: "Build", text: output, exitCode });
+    if (built.kind === "timedOut") return { verdict: "FAIL", exitCode, output, cause: "timeout" };
+    if (exitCode !== 0) return { verdict: "FAIL", exitCode: 1, output, cause: "build" };
+  }
+
+  // The oracle runs this script, so neither the patch nor its build may have a say in it.
+  await sandbox.exec(`rm -rf ${REBUILD}`, CHORE);
+  await sandbox.writeFiles([{ path: REBUILD, content: rebuild, mode: 0o755 }]);
+  const run = await runOracle(sandbox, spec, blobs, limits());
+  record({
+    kind: "oracle",
+    title: "Oracle",
+    text: run.output,
+    exitCode: run.exitCode,
+    decidingLine: summaryLine(run.output),
+  });
+  return run;
+}
+
+async function judge(
+  sandbox: Sandbox,
+  patch: Buffer,
+  context: ScoreContext<CaseSpec>,
+  limits: OracleLimits,
+): Promise<Omit<Evaluation, "cpus">> {
+  const { spec } = context.case;
+  const rebuild = await sandbox.readFile(REBUILD, 1024 * 1024);
+  if (!rebuild) throw new Error("The prepared case has no REBUILD.sh. Remove it with `faultline cache prune`.");
+  await sandbox.writeFiles([{ path: `${TREE}/SYMPTOM.md`, content: spec.symptom }]);
+  if (!spec.oracle.network) await takeMavenOffline(sandbox);
+
+  const { applied, output: applyOutput } = await applyPatch(sandbox, TREE, patch);
+  if (!applied)
+    return {
+      applied,
+      applyOutput,
+      rounds: [],
+      logs: [{ kind: "apply", title: "Applying the patch", text: applyOutput }],
+    };
+
+  const rounds: Round[] = [];
+  const logs: ScoreLog[] = [];
+  for (let number = 1; number <= limits.runs; number++) {
+    const suffix = limits.runs > 1 ? `, run ${number} of ${limits.runs}` : "";
+    const record = (log: ScoreLog): void => void logs.push({ ...log, title: log.title + suffix });
+    const start = Date.now();
+    const round = await playRound(sandbox, context, { timeoutSeconds: limits.timeoutSeconds, rebuild, record });
+    // A cancelled command looks like a time-out, which must not become a FAIL.
+    context.signal.throwIfAborted();
+    rounds.push({ ...round, seconds: Math.round((Date.now() - start) / 1000) });
+  }
+  return { applied, applyOutput, rounds, logs };
+}
+
+/** Applies the patch to a fresh copy, then builds and runs the oracle as often as asked, on CPUs of its own. */
+export async function evaluate(
+  patch: Buffer,
+  context: ScoreContext<CaseSpec>,
+  limits: OracleLimits,
+): Promise<Evaluation> {
+  const { spec } = context.case;
+  const snapshot = await prepareFor("scoring", context);
+  return context.withCpus(spec.container.cpus, async (cpus) => {
+    const options = sandboxOptions(spec, { network: spec.oracle.network, cpus });
+    const sandbox = await context.host.start(snapshot, { ...options, priority: true });
+    try {
+      return { ...(await judge(sandbox, patch, context, limits)), cpus };
+    } finally {
+      await sandbox.dispose();
+    }
+  });
+}

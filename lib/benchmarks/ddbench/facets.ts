@@ -1,0 +1,46 @@
+import type { Facets } from "@/lib/benchmarks/benchmark";
+
+const SYSTEM_BY_PROJECT = new Map([
+  ["bookkeeper", "BookKeeper"],
+  ["consul", "Consul"],
+  ["dragonfly", "Dragonfly"],
+  ["kafka", "Kafka"],
+  ["kvrocks", "Kvrocks"],
+  ["nats", "NATS"],
+  ["ra", "Ra"],
+  ["rabbitmq", "RabbitMQ"],
+  ["raft", "hashicorp/raft"],
+  ["rocksdb", "RocksDB"],
+  ["zookeeper", "ZooKeeper"],
+]);
+
+/** The five families that the authors show, each with the registry's finer labels. */
+const FAMILIES = {
+  "Protocol & recovery": ["recovery-reconfiguration-failover", "rpc-protocol-state-machine"],
+  "Replication & consistency": ["replication-consistency", "silent-data-corruption"],
+  "Concurrency hazards": ["race-condition", "deadlock-livelock", "concurrency-crash"],
+  "Input-triggered crashes": ["crash-on-invalid-input", "input-validation-overflow"],
+  "Resource & delivery": [
+    "performance-resource-interaction",
+    "resource-leak",
+    "notification-delivery-failure",
+    "storage-io-path",
+  ],
+};
+
+interface Labels {
+  project: string;
+  language: string;
+  surface_membership: string;
+  bug_family: string;
+}
+
+/** A project or family that upstream does not have is shown as the registry spells it. */
+export function facetsOf({ project, language, surface_membership, bug_family }: Labels): Facets {
+  return {
+    tier: Number(surface_membership.replace("tier", "")),
+    language,
+    system: SYSTEM_BY_PROJECT.get(project) ?? project,
+    family: Object.entries(FAMILIES).find(([, labels]) => labels.includes(bug_family))?.[0] ?? bug_family,
+  };
+}

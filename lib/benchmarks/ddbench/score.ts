@@ -1,0 +1,86 @@
+import type { Score, ScoreContext, Verdict, Work } from "@/lib/benchmarks/benchmark";
+import { sha256 } from "@/lib/digest";
+import { behaviourOf } from "./behaviour";
+import { inspectWork } from "./clean/inspect";
+import { evaluate, verdictOf, type Evaluation, type OracleLimits, type Round } from "./evaluate";
+import { summaryLine } from "./oracle";
+import type { CaseSpec } from "./spec";
+
+export const EVAL_SCHEMA = "ddbench.eval/v1";
+export const EXIT_CODES: Record<Verdict, number> = { PASS: 0, FAIL: 1, ERROR: 2 };
+
+const NOT_SCORED: Evaluation = { applied: null, applyOutput: "", rounds: [], logs: [], cpus: null };
+
+function reasonOfRound({ verdict, cause, exitCode }: Round, { timeoutSeconds }: OracleLimits): string {
+  if (cause === "timeout") return `The build and the oracle did not finish within ${timeoutSeconds} s`;
+  if (cause === "build") return "The patched tree does not build";
+  if (cause === "tampering") return "The oracle's files were changed while it ran";
+  if (verdict === "ERROR") return `The oracle reached no conclusion (exit code ${exitCode})`;
+  return verdict === "PASS" ? "The oracle found the bug fixed" : "The oracle did not find the bug fixed";
+}
+
+function reasonOf(evaluation: Evaluation, limits: OracleLimits): string {
+  const { applied, rounds } = evaluation;
+  if (applied === null) return "The agent ran out of time, which is a FAIL without running the oracle.";
+  const verdict = verdictOf(evaluation);
+  const deciding = rounds.filter((round) => round.verdict === verdict);
+  if (!deciding[0]) return "The patch does not apply.";
+  return `${reasonOfRound(deciding[0], limits)}${rounds.length > 1 ? ` in ${deciding.length} of ${rounds.length} runs` : ""}.`;
+}
+
+function summaryOfRound(round: Round, limits: OracleLimits): string {
+  if (!round.cause) return summaryLine(round.output);
+  return `${round.cause === "timeout" ? "TIMEOUT" : "FAIL"}: ${reasonOfRound(round, limits)}`;
+}
+
+const timestamp = (date: Date): string => date.toISOString().replace(/\.\d+Z$/, "Z");
+
+export async function score(work: Work, context: ScoreContext<CaseSpec>): Promise<Score> {
+  const { name, spec } = context.case;
+  const limits = {
+    runs: context.oracle?.runs ?? spec.oracle.runs,
+    timeoutSeconds: context.oracle?.timeoutSeconds ?? spec.oracle.timeoutSeconds,
+  };
+  const start = new Date();
+  const evaluation = work.exit === "time_limit" ? NOT_SCORED : await evaluate(work.patch, context, limits);
+  const end = new Date();
+  const verdict = verdictOf(evaluation);
+  const gold = spec.goldPatch ? await context.blobs.get(spec.goldPatch) : null;
+
+  return {
+    verdict,
+    reason: reasonOf(evaluation, limits),
+    ...inspectWork(work, spec, gold),
+    measures: behaviourOf(work.steps),
+    logs: evaluation.logs,
+    detail: {
+      schema: EVAL_SCHEMA,
+      case: name,
+      verdict,
+      exit_code: EXIT_CODES[verdict],
+      exit_codes: evaluation.rounds.map(({ exitCode }) => exitCode),
+      n_runs: limits.runs,
+      runs: evaluation.rounds.map((round, index) => ({
+        run: index + 1,
+        verdict: round.verdict,
+        exit_code: round.exitCode,
+        timed_out: round.cause === "timeout",
+        duration_s: round.seconds,
+        summary: summaryOfRound(round, limits),
+        log: null,
+      })),
+      patch_applied: evaluation.applied,
+      patch_file: null,
+      patch_sha256: sha256(work.patch),
+      apply_output: evaluation.applyOutput.trimEnd().split("\n").slice(-20).join("\n"),
+      error: null,
+      reset_after: null,
+      timeout_s: limits.timeoutSeconds,
+      log_dir: null,
+      duration_s: Math.round((end.getTime() - start.getTime()) / 1000),
+      started_at: timestamp(start),
+      timestamp: timestamp(end),
+      cpus: { wanted: spec.container.cpus, granted: evaluation.cpus },
+    },
+  };
+}

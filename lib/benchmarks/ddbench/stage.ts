@@ -1,0 +1,65 @@
+import type { CaseContext, Script, StageContext, Staged } from "@/lib/benchmarks/benchmark";
+import { isUtf8 } from "node:buffer";
+import { CHORE, sandboxOptions, takeMavenOffline, TREE } from "./environment";
+import { prepareFor } from "./prepare";
+import type { CaseSpec } from "./spec";
+
+const MAX_NEW_FILE_BYTES = 1024 * 1024;
+
+function taskFor({ withContext, network }: { withContext: boolean; network: boolean }): string {
+  return [
+    `${TREE} holds the source of a distributed system that has a bug. SYMPTOM.md, at its root, reports the failure.`,
+    withContext && "A developer's debugging notes are in context/. Read them all early; they may be incomplete.",
+    "Find the cause and mend it in place, with a small change. You may build, run tests and read older commits. " +
+      "Do not look for the original issue, pull request or fix, nor for the tests that will judge your work.",
+    !network && "There is no network. What the build needs is installed.",
+    "Keep scratch files in /tmp. ./REBUILD.sh must succeed when you finish, and you should finish only once you have " +
+      "good evidence that the failure is gone. The tree is judged as you leave it.",
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+export async function stage(context: StageContext<CaseSpec>): Promise<Staged> {
+  const { host, blobs, network } = context;
+  const { spec } = context.case;
+  const withContext = context.mode === "context";
+
+  const snapshot = await prepareFor("agent", context);
+  const sandbox = await host.start(snapshot, sandboxOptions(spec, { network, cpus: host.cpus }));
+  await sandbox.writeFiles([{ path: `${TREE}/SYMPTOM.md`, content: spec.symptom }]);
+  if (!network) await takeMavenOffline(sandbox);
+  if (withContext) {
+    if (spec.context) await sandbox.putArchive(`${TREE}/context`, blobs.stream(spec.context));
+    await sandbox.exec("mkdir -p context && find context -type f -exec chmod a-w {} +", CHORE);
+  }
+
+  const exclude = ["/SYMPTOM.md", "/REBUILD.sh", "__pycache__/", ...(withContext ? ["/context"] : [])];
+  return {
+    sandbox,
+    workspace: { root: TREE, exclude, honourGitignore: true, maxNewFileBytes: MAX_NEW_FILE_BYTES },
+    task: taskFor({ withContext, network }),
+  };
+}
+
+/** A here-document keeps the patch readable on the trial's page, where its bytes allow one. */
+function applyCommand(patch: Buffer): string {
+  const apply = "git apply --whitespace=nowarn";
+  const text = patch.toString();
+  if (!isUtf8(patch) || text.includes("\0") || /^END_OF_PATCH$/m.test(text)) {
+    return `base64 -d <<'END_OF_PATCH' | ${apply}\n${patch.toString("base64")}\nEND_OF_PATCH`;
+  }
+  return `${apply} <<'END_OF_PATCH'\n${text.replace(/\n$/, "")}\nEND_OF_PATCH`;
+}
+
+export async function script(baseline: "reference" | "demo", context: CaseContext<CaseSpec>): Promise<Script | null> {
+  const { demo, goldPatch } = context.case.spec;
+  if (baseline === "demo") {
+    const steps = demo[context.mode];
+    return steps ? { steps } : null;
+  }
+  if (!goldPatch) return null;
+  return {
+    steps: [{ text: "Applying the reference patch.", command: applyCommand(await context.blobs.get(goldPatch)) }],
+  };
+}

@@ -1,0 +1,35 @@
+import { readFile, stat } from "node:fs/promises";
+import path from "node:path";
+import type { z } from "zod";
+import { messageOf, Problem } from "@/lib/errors";
+import { decodeText } from "@/lib/input/decode";
+
+export async function kindAt(at: string): Promise<"file" | "folder" | null> {
+  const found = await stat(at).catch(() => null);
+  return found && (found.isDirectory() ? "folder" : "file");
+}
+
+export async function bytesIfPresent(file: string): Promise<Buffer | null> {
+  return (await kindAt(file)) === "file" ? readFile(file) : null;
+}
+
+export async function textIfPresent(file: string): Promise<string | null> {
+  const bytes = await bytesIfPresent(file);
+  return bytes && decodeText(bytes, path.basename(file)).replaceAll("\r\n", "\n");
+}
+
+/** `name` is how the error calls the value's source. */
+export function checked<T>(schema: z.ZodType<T>, value: unknown, name: string): T {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const faults = result.error.issues.map(({ path, message }) => [path.join("."), message].filter(Boolean).join(": "));
+  throw new Problem("invalid_input", `${name}: ${faults.join("; ")}`);
+}
+
+export function parseJson(text: string, name: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new Problem("invalid_input", `${name} is not valid JSON: ${messageOf(error)}`);
+  }
+}
