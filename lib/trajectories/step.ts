@@ -28,6 +28,8 @@ export interface Step {
   /** What the model was told afterwards apart from actions' output, such as that its reply was malformed. */
   feedback?: string;
   malformed?: boolean;
+  /** Repeated from an earlier part of the run, and so not new work. */
+  copied?: boolean;
   tokens?: Tokens;
   costUsd?: number;
   /** ISO 8601. */

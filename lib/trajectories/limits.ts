@@ -1,0 +1,19 @@
+const MB = 1024 * 1024;
+
+/** What is accepted from outside. docs/trajectories.md states them. */
+export const LIMITS = {
+  uploadBytes: 2048 * MB,
+  unpackedBytes: 8192 * MB,
+  unpackedFiles: 500_000,
+  /** A file that is read into memory whole. */
+  fileBytes: 200 * MB,
+  nesting: 200,
+  steps: 100_000,
+  trajectoriesPerUpload: 2000,
+  /** A longer text in a step keeps its head and tail. */
+  textLength: MB,
+};
+
+export function megabytes(bytes: number): string {
+  return `${Math.ceil(bytes / MB).toLocaleString("en-US")} MB`;
+}

@@ -1,0 +1,91 @@
+import { Problem } from "@/lib/errors";
+import { decodeText } from "@/lib/input/decode";
+import { capText, mapStrings } from "@/lib/text";
+import { readJsonValues } from "./json-values";
+import { withoutKeys } from "./keys";
+import { LIMITS, megabytes } from "./limits";
+import { readAtif1 } from "./readers/atif1";
+import { isEventLog, readAtif2 } from "./readers/atif2";
+import { fields, isFields, items, string, type Fields } from "./readers/fields";
+import { readMini } from "./readers/mini";
+import { readOpenHands } from "./readers/openhands";
+import { isSdkEvent } from "./readers/openhands-sdk";
+import { readSweAgent } from "./readers/swe-agent";
+import type { ReadTrajectory } from "./trajectory";
+
+const SUPPORTED = "Faultline reads ATIF 1.x and 2.0, mini-SWE-agent, SWE-agent and OpenHands.";
+
+/** The file is well-formed, but of no format that is read here. */
+export class UnknownFormat extends Problem {
+  constructor(found: string) {
+    super("invalid_input", `This is not a trajectory in a known format: ${found}. ${SUPPORTED}`);
+  }
+}
+
+function isEvent(item: Fields): boolean {
+  return isSdkEvent(item) || typeof item.action === "string" || typeof item.observation === "string";
+}
+
+function readerOf(root: Fields): ((root: Fields) => ReadTrajectory) | undefined {
+  const version = string(root.schema_version) ?? "";
+  if (version.startsWith("ATIF-v1.") || (/^v?1\.\d+$/.test(version) && root.steps)) return readAtif1;
+  if (string(root.trajectory_format)?.startsWith("mini-swe-agent-1") || (root.messages && root.info)) return readMini;
+  if ("history" in root && "test_result" in root) return readOpenHands;
+  if (root.trajectory || root.attempts || items(root.history)[0]?.role) return readSweAgent;
+  return items(root.history).some(isEvent) ? readOpenHands : undefined;
+}
+
+function describe(value: unknown): string {
+  if (!isFields(value)) return "it holds no JSON object";
+  const version = string(value.schema_version ?? value.trajectory_format ?? fields(value.meta).schema_version);
+  if (version) return `its version is ${JSON.stringify(version.slice(0, 40))}`;
+  const keys = Object.keys(value)
+    .slice(0, 6)
+    .map((key) => JSON.stringify(key.slice(0, 40)));
+  return keys.length ? withoutKeys(`its keys are ${keys.join(", ")}`) : "it is an empty object";
+}
+
+function readDocument(value: unknown, index: number, all: unknown[]): ReadTrajectory {
+  const reader = readerOf(fields(value));
+  if (!reader && index === 0) throw new UnknownFormat(describe(value));
+  try {
+    if (!reader) throw new Problem("invalid_input", `It is not a trajectory: ${describe(value)}.`);
+    return reader(fields(value));
+  } catch (error) {
+    throw error instanceof Problem && all.length > 1
+      ? new Problem(error.code, `Record ${index + 1}: ${error.message}`)
+      : error;
+  }
+}
+
+function readValues(values: unknown[]): ReadTrajectory[] {
+  const records = values.length === 1 && Array.isArray(values[0]) ? values[0].flat() : values;
+  const first = fields(records[0]);
+  if (records.length === 0) throw new UnknownFormat(values.length ? "it is an empty list" : "it is empty");
+  if (first.type === "meta" && string(fields(first.meta).schema_version)?.startsWith("ATIF-v2.")) {
+    return readAtif2(records.map(fields));
+  }
+  if (typeof first.role === "string" && "content" in first) return [readMini({ messages: records })];
+  if (!readerOf(first) && isEvent(first)) return [readOpenHands({ history: records })];
+  return records.map(readDocument);
+}
+
+export function checkFileSize(bytes: number): void {
+  if (bytes > LIMITS.fileBytes) {
+    throw new Problem(
+      "too_large",
+      `The file has ${megabytes(bytes)}. The limit for a trajectory is ${megabytes(LIMITS.fileBytes)}.`,
+    );
+  }
+}
+
+/** Reads every trajectory of a file, whose format is told by its content. Keys are removed. Throws a Problem. */
+export function readTrajectories(bytes: Uint8Array): ReadTrajectory[] {
+  checkFileSize(bytes.length);
+  const { values, cutOff } = readJsonValues(decodeText(bytes));
+  // An event log is written as it goes, so a torn last line is no fault.
+  if (cutOff && !isEventLog(values)) throw cutOff;
+  const found = withoutKeys(readValues(values), values);
+  if (found.length === 0) throw new Problem("invalid_input", "The file has a header, but no trajectory after it.");
+  return found.map((read) => ({ ...read, steps: mapStrings(read.steps, (text) => capText(text, LIMITS.textLength)) }));
+}

@@ -1,0 +1,98 @@
+import { Problem } from "@/lib/errors";
+import { EXITS, type Exit } from "@/lib/runs/exit";
+import type { Action } from "@/lib/trajectories/step";
+import type { ReadTrajectory } from "@/lib/trajectories/trajectory";
+import { extrasOf, TrajectoryBuilder } from "./builder";
+import { amount, exitCodeOf, fields, items, requiredItems, string, textOf, timeOf, type Fields } from "./fields";
+import { actionOf, appendOutput } from "./tool-calls";
+
+export function exitOf(value: unknown): Exit | undefined {
+  return typeof value === "string" && Object.hasOwn(EXITS, value) ? (value as Exit) : undefined;
+}
+
+/** Some writers put a lone result in the place of the list. */
+function resultsOf(step: Fields): Fields[] {
+  const observation = fields(step.observation);
+  return observation.content === undefined ? items(observation.results) : [observation];
+}
+
+/** A subagent's messages are shown if the file holds them. A path is only named. */
+function describeSubagent(reference: Fields, root: Fields): string {
+  const id = string(reference.trajectory_id);
+  const embedded = items(root.subagent_trajectories).find((candidate) => id && candidate.trajectory_id === id);
+  const messages = items(embedded?.steps).map((step) => `${string(step.source)}: ${textOf(step.message)}`);
+  return [`[subagent ${id ?? string(reference.trajectory_path) ?? "without a name"}]`, ...messages].join("\n");
+}
+
+function outputOf(result: Fields, root: Fields): string {
+  const subagents = items(result.subagent_trajectory_ref).map((reference) => describeSubagent(reference, root));
+  return [textOf(result.content), ...subagents].filter(Boolean).join("\n");
+}
+
+function actionsOf(step: Fields, root: Fields): Action[] {
+  const actions = items(step.tool_calls).map((call) =>
+    actionOf(call.function_name ?? call.name, call.arguments, call.tool_call_id ?? call.id),
+  );
+  const byId = new Map<unknown, Action>(actions.map((action) => [action.callId, action]));
+  for (const result of resultsOf(step)) {
+    if (!actions.length) actions.push({ tool: "environment", output: null });
+    const action = (result.source_call_id ? byId.get(result.source_call_id) : undefined) ?? (actions.at(-1) as Action);
+    const extra = fields(result.extra);
+    appendOutput(action, outputOf(result, root));
+    action.exitCode ??= exitCodeOf(extra.exit_code);
+    if (extra.timed_out === true) action.timedOut = true;
+  }
+  return actions;
+}
+
+export function readAtif1(root: Fields): ReadTrajectory {
+  const builder = new TrajectoryBuilder();
+  requiredItems(root.steps, "steps").forEach((step, index) => {
+    if (step.source === "system" || step.source === "user") {
+      const texts = [textOf(step.message), ...resultsOf(step).map((result) => outputOf(result, root))];
+      return builder.tell(step.source, texts.filter(Boolean).join("\n"));
+    }
+    if (step.source !== "agent") {
+      throw new Problem("invalid_input", `"steps[${index}].source" must be "system", "user" or "agent".`);
+    }
+    const metrics = fields(step.metrics);
+    builder.add({
+      text: textOf(step.message),
+      reasoning: string(step.reasoning_content),
+      actions: actionsOf(step, root),
+      copied: step.is_copied_context === true || undefined,
+      tokens: builder.tokens({
+        input: metrics.prompt_tokens,
+        output: metrics.completion_tokens,
+        cached: metrics.cached_tokens,
+        cacheWrite: fields(metrics.extra).cache_creation_input_tokens,
+      }),
+      costUsd: amount(metrics.cost_usd),
+      startedAt: timeOf(step.timestamp),
+      ...extrasOf(fields(step.extra).faultline),
+    });
+  });
+
+  const agent = fields(root.agent);
+  const totals = fields(root.final_metrics);
+  const ours = fields(fields(root.extra).faultline);
+  return builder.finish(
+    {
+      format: "atif-1",
+      name: string(ours.name ?? root.session_id ?? root.trajectory_id),
+      agent: string(agent.name),
+      agentVersion: string(agent.version),
+      model: string(agent.model_name ?? agent.model),
+      exit: exitOf(ours.exit) ?? "unknown",
+      patch: string(ours.patch),
+    },
+    {
+      costUsd: totals.total_cost_usd,
+      counts: {
+        input: totals.total_prompt_tokens,
+        output: totals.total_completion_tokens,
+        cached: totals.total_cached_tokens,
+      },
+    },
+  );
+}

@@ -1,0 +1,62 @@
+import { Problem } from "@/lib/errors";
+
+// Tools bend their own formats, so a field of the wrong type counts as absent. Only a file's backbone is insisted on.
+
+export type Fields = Record<string, unknown>;
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export const fields = (value: unknown): Fields => (isFields(value) ? value : {});
+
+export const items = (value: unknown): Fields[] => (Array.isArray(value) ? value.filter(isFields) : []);
+
+export const string = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
+
+export function number(value: unknown): number | undefined {
+  const parsed = typeof value === "string" && value.trim() ? Number(value) : value;
+  return typeof parsed === "number" && Number.isFinite(parsed) ? parsed : undefined;
+}
+
+/** A count, a price or a duration. */
+export function amount(value: unknown): number | undefined {
+  const parsed = number(value);
+  return parsed !== undefined && parsed >= 0 && parsed <= Number.MAX_SAFE_INTEGER ? parsed : undefined;
+}
+
+export function exitCodeOf(value: unknown): number | undefined {
+  const parsed = number(value);
+  return Number.isSafeInteger(parsed) ? parsed : undefined;
+}
+
+/** The list of objects that a format cannot do without. */
+export function requiredItems(value: unknown, place: string): Fields[] {
+  if (!Array.isArray(value)) throw new Problem("invalid_input", `"${place}" is missing, or is not a list.`);
+  const wrong = value.findIndex((item) => !isFields(item));
+  if (wrong !== -1) throw new Problem("invalid_input", `"${place}[${wrong}]" is not an object.`);
+  return value as Fields[];
+}
+
+/** A string, or a list of parts. Media are named and never fetched. */
+export function textOf(content: unknown): string {
+  if (typeof content === "string") return content;
+  const texts = items(isFields(content) ? [content] : content).map((part) => {
+    if (isFields(part.source) || part.image_url) return `[${string(part.type) ?? "media"}, not shown]`;
+    return string(part.text) ?? (part.data === undefined ? undefined : JSON.stringify(part.data));
+  });
+  return texts.filter((text) => text !== undefined).join("\n");
+}
+
+/** Unix seconds, or ISO 8601, where no zone means UTC. */
+export function timeOf(value: unknown): string | undefined {
+  const zoneless = typeof value === "string" && /\d:\d\d(\.\d+)?$/.test(value) && !/[+-]\d\d:\d\d$/.test(value);
+  const date = new Date(
+    typeof value === "number" ? Math.round(value * 1000) : `${string(value)}${zoneless ? "Z" : ""}`,
+  );
+  return Number.isNaN(date.getTime()) ? undefined : date.toISOString();
+}
+
+export function millisecondsBetween(start: string | undefined, end: string | undefined): number | undefined {
+  return start && end ? amount(Date.parse(end) - Date.parse(start)) : undefined;
+}

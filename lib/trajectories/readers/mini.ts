@@ -1,0 +1,139 @@
+import { Problem } from "@/lib/errors";
+import type { Exit } from "@/lib/runs/exit";
+import type { Action, Step } from "@/lib/trajectories/step";
+import type { ReadTrajectory } from "@/lib/trajectories/trajectory";
+import { exitOf } from "./atif1";
+import { countsOfUsage, extrasOf, TrajectoryBuilder } from "./builder";
+import {
+  amount,
+  fields,
+  items,
+  millisecondsBetween,
+  requiredItems,
+  string,
+  textOf,
+  timeOf,
+  type Fields,
+} from "./fields";
+import { resultOf } from "./mini-observation";
+import { actionOf } from "./tool-calls";
+
+const FENCE_OPENING = /```(?:bash|mswea_bash_command)[ \t]*\r?\n/;
+const SENTINEL = /COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT|MINI_SWE_AGENT_FINAL_OUTPUT/;
+
+const EXIT_BY_STATUS = new Map<unknown, Exit>([
+  ["Submitted", "submitted"],
+  ["TimeExceeded", "time_limit"],
+  ["RepeatedFormatError", "format_errors"],
+  ["ContextWindowExceededError", "context_overflow"],
+]);
+
+function exitOfInfo(info: Fields): Exit {
+  if (!info.exit_status) return "unknown";
+  if (info.exit_status !== "LimitsExceeded") return EXIT_BY_STATUS.get(info.exit_status) ?? "error";
+  // One status stands for both limits.
+  const costLimit = amount(fields(fields(info.config).agent).cost_limit);
+  const cost = amount(fields(info.model_stats).instance_cost) ?? 0;
+  return costLimit && cost >= costLimit ? "cost_limit" : "step_limit";
+}
+
+/** A reply in text mode must hold exactly one fenced command. */
+function splitFence(content: string): Pick<Step, "text" | "actions" | "malformed"> {
+  const [before = "", ...blocks] = content.split(FENCE_OPENING);
+  const closed = blocks.filter((block) => block.includes("\n```"));
+  const [block] = closed;
+  if (block === undefined || closed.length > 1) return { text: content, actions: [], malformed: true };
+  const end = block.indexOf("\n```");
+  const text = `${before.trimEnd()}\n${block.slice(end + 4)}`.trim();
+  return { text, actions: [{ tool: "bash", command: block.slice(0, end).trim(), output: null }] };
+}
+
+function replyOf(message: Fields): Pick<Step, "text" | "actions" | "malformed" | "reasoning"> {
+  const extra = fields(message.extra);
+  const output = items(message.output);
+  const original = fields(items(fields(extra.response).choices)[0]?.message);
+  const text = textOf(message.content ?? output.flatMap((item) => (item.type === "message" ? item.content : [])));
+  const reasoning =
+    string(message.reasoning_content ?? original.reasoning_content ?? original.reasoning) ??
+    textOf(output.flatMap(({ summary }) => summary));
+
+  const calls = items(message.tool_calls).map(({ id, function: call }) =>
+    actionOf(fields(call).name, fields(call).arguments, id),
+  );
+  const parsed = items(extra.actions).map((action) => actionOf("bash", action, action.tool_call_id));
+  const actions: Action[] = calls.length ? calls : parsed;
+  const reply = actions.length || Array.isArray(extra.actions) ? { text, actions } : splitFence(text);
+  return { ...reply, reasoning: reasoning || undefined };
+}
+
+function usageOf(builder: TrajectoryBuilder, message: Fields): Partial<Step> {
+  const extra = fields(message.extra);
+  const usage = fields(fields(extra.response).usage ?? message.usage);
+  return {
+    tokens: builder.tokens(countsOfUsage(usage)),
+    costUsd: amount(extra.cost ?? usage.cost),
+    startedAt: timeOf(extra.timestamp ?? message.timestamp),
+    ...extrasOf(extra.faultline),
+  };
+}
+
+/** The call that a message answers: the one it names, or else the first that has no result yet. */
+function answeredBy(message: Fields, step: Step | undefined): Action | undefined {
+  const id = message.tool_call_id ?? message.call_id;
+  const open = step?.actions.filter(({ output }) => output === null);
+  return id ? open?.find(({ callId }) => callId === id) : open?.find(({ callId }) => !callId);
+}
+
+function takeMessage(builder: TrajectoryBuilder, message: Fields, index: number): void {
+  const extra = fields(message.extra);
+  if (message.role === "assistant" || message.object === "response") {
+    builder.add({ ...replyOf(message), ...usageOf(builder, message) });
+    return;
+  }
+  if (!message.role && message.type !== "function_call_output") {
+    throw new Problem("invalid_input", `"messages[${index}]" has no role.`);
+  }
+  // v2 drops a malformed reply. Newer files keep it, with its cost, beside the correction.
+  if (extra.interrupt_type === "FormatError" && (extra.response || extra.model_response)) {
+    const text =
+      string(extra.model_response) ?? textOf(fields(items(fields(extra.response).choices)[0]?.message).content);
+    builder.add({ text, actions: [], malformed: true, ...usageOf(builder, message) });
+  }
+  const step = builder.last;
+  const action = extra.interrupt_type ? undefined : answeredBy(message, step);
+  if (step && action) {
+    Object.assign(action, resultOf(message));
+    action.durationMs =
+      step.actions.length === 1 ? millisecondsBetween(step.startedAt, timeOf(extra.timestamp)) : undefined;
+  } else builder.tell(message.role === "system" ? "system" : "user", textOf(message.content));
+}
+
+export function readMini(root: Fields): ReadTrajectory {
+  const builder = new TrajectoryBuilder();
+  const messages = requiredItems(root.messages, "messages");
+  const info = fields(root.info);
+  let submission = string(info.submission);
+  messages.forEach((message, index) => {
+    // v1 ends with the submission, dressed as a message from the user.
+    const submitted = SENTINEL.test(builder.last?.actions.at(-1)?.command ?? "") && !resultOf(message).exitCode;
+    const ending = index === messages.length - 1 && message.role === "user" && !message.extra && submitted;
+    if (ending) submission ??= textOf(message.content);
+    else if (message.role !== "exit") takeMessage(builder, message, index);
+  });
+
+  const v2 = root.trajectory_format === "mini-swe-agent-1.1";
+  const ours = fields(info.faultline);
+  return builder.finish(
+    {
+      format: v2 ? "mini-swe-agent-v2" : "mini-swe-agent-v1",
+      name: string(root.instance_id),
+      agent: string(ours.agent) ?? "mini-swe-agent",
+      agentVersion: string(ours.agentVersion ?? info.mini_version),
+      model: string(fields(fields(info.config).model).model_name),
+      exit: exitOf(ours.exit) ?? exitOfInfo(info),
+      exitStatus: string(info.exit_status) || undefined,
+      patch: submission || undefined,
+    },
+    { costUsd: fields(info.model_stats).instance_cost },
+  );
+}

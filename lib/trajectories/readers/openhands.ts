@@ -1,0 +1,101 @@
+import type { Exit } from "@/lib/runs/exit";
+import type { Action, Step } from "@/lib/trajectories/step";
+import type { ReadTrajectory } from "@/lib/trajectories/trajectory";
+import { countsOfUsage, TrajectoryBuilder } from "./builder";
+import {
+  exitCodeOf,
+  fields,
+  items,
+  millisecondsBetween,
+  requiredItems,
+  string,
+  textOf,
+  timeOf,
+  type Fields,
+} from "./fields";
+import { isSdkEvent, takeSdkEvents } from "./openhands-sdk";
+import { actionOf, appendOutput } from "./tool-calls";
+
+const BOOKKEEPING = new Set<unknown>(["recall", "null", "change_agent_state", "agent_state_changed"]);
+
+interface Call {
+  action: Action;
+  startedAt?: string;
+}
+
+function takeObservation({ action, startedAt }: Call, event: Fields): void {
+  const extras = fields(event.extras);
+  appendOutput(action, textOf(event.content));
+  action.exitCode = exitCodeOf(fields(extras.metadata).exit_code ?? extras.exit_code);
+  action.durationMs = millisecondsBetween(startedAt, timeOf(event.timestamp));
+}
+
+function takeEvents(builder: TrajectoryBuilder, events: Fields[]): void {
+  // Sibling calls repeat their reply's usage, so they must share one step.
+  const replies = new Map<unknown, Step>();
+  const calls = new Map<unknown, Call>();
+  let latest: Call | undefined;
+
+  for (const event of events) {
+    const { thought, ...args } = fields(event.args);
+    if (BOOKKEEPING.has(event.action ?? event.observation)) continue;
+    if (typeof event.action !== "string") {
+      const call = event.cause === undefined || event.cause === null ? latest : calls.get(event.cause);
+      if (call) takeObservation(call, event);
+      else builder.tell("user", textOf(event.content));
+    } else if (event.action === "system" || event.source !== "agent") {
+      builder.tell(event.action === "system" ? "system" : "user", textOf(args.content ?? event.message));
+    } else {
+      const metadata = fields(event.tool_call_metadata);
+      const response = fields(metadata.model_response);
+      const startedAt = timeOf(event.timestamp);
+      const text = textOf(event.action === "message" ? args.content : thought);
+      const step =
+        replies.get(response.id) ??
+        builder.add({ text, actions: [], tokens: builder.tokens(countsOfUsage(response.usage)), startedAt });
+      if (response.id) replies.set(response.id, step);
+      latest =
+        event.action === "message"
+          ? undefined
+          : { action: actionOf(event.action, args, metadata.tool_call_id), startedAt };
+      if (!latest) continue;
+      step.actions.push(latest.action);
+      calls.set(event.id, latest);
+    }
+  }
+}
+
+function exitOfRecord(error: string | undefined, last: Step | undefined): Exit {
+  if (error) return /max(imum)?.iteration/i.test(error) ? "step_limit" : /budget/i.test(error) ? "cost_limit" : "error";
+  return last?.actions.at(-1)?.tool === "finish" ? "submitted" : "unknown";
+}
+
+/** Takes a record of an evaluation's output. A bare list of events is a record with nothing but a history. */
+export function readOpenHands(record: Fields): ReadTrajectory {
+  // Old files pair each action with its observation.
+  const events = requiredItems(
+    Array.isArray(record.history) ? record.history.flat() : (record.history ?? []),
+    "history",
+  );
+  const builder = new TrajectoryBuilder();
+  const sdk = events.some(isSdkEvent);
+  (sdk ? takeSdkEvents : takeEvents)(builder, events);
+
+  const metrics = fields(record.metrics ?? events.findLast(({ llm_metrics }) => llm_metrics)?.llm_metrics);
+  const responses = items(events.map(({ tool_call_metadata }) => fields(tool_call_metadata).model_response));
+  const metadata = fields(record.metadata);
+  const error = string(record.error) || undefined;
+  return builder.finish(
+    {
+      format: sdk ? "openhands-sdk" : "openhands",
+      name: string(record.instance_id),
+      agent: "openhands",
+      agentVersion: string(fields(events[0]?.args).openhands_version),
+      model: string(fields(metadata.llm_config ?? metadata.llm).model ?? responses[0]?.model),
+      exit: exitOfRecord(error, builder.last),
+      exitStatus: error,
+      patch: string(fields(record.test_result).git_patch) || undefined,
+    },
+    { costUsd: metrics.accumulated_cost, counts: countsOfUsage(metrics.accumulated_token_usage) },
+  );
+}

@@ -1,0 +1,27 @@
+import { readJsonValues } from "@/lib/trajectories/json-values";
+import type { Action } from "@/lib/trajectories/step";
+import { fields, string, type Fields } from "./fields";
+
+const SHELL_TOOL = /bash|shell|terminal|^exec|^run(?:_command)?$/i;
+
+/** Arguments come as an object, or as JSON in a string that need not be valid. */
+export function argumentsOf(value: unknown): Fields {
+  if (typeof value !== "string") return fields(value);
+  try {
+    return fields(readJsonValues(value).values[0]);
+  } catch {
+    return {};
+  }
+}
+
+export function actionOf(name: unknown, given: unknown, id: unknown): Action {
+  const action: Action = { tool: string(name) ?? "tool", callId: string(id), output: null };
+  const { command, cmd, keystrokes } = argumentsOf(given);
+  const shellCommand = SHELL_TOOL.test(action.tool) ? string(command ?? cmd ?? keystrokes) : undefined;
+  if (shellCommand !== undefined) return { ...action, command: shellCommand };
+  return { ...action, input: string(given) ?? JSON.stringify(given ?? {}) };
+}
+
+export function appendOutput(action: Action, output: string): void {
+  action.output = action.output ? `${action.output}\n${output}` : output;
+}
