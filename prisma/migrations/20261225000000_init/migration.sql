@@ -189,6 +189,7 @@ CREATE TABLE "Run" (
     "unrankableReasons" TEXT[],
     "unrankedReasons" TEXT[],
     "stopReason" TEXT,
+    "origin" JSONB,
     "createdAt" TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "startedAt" TIMESTAMPTZ,
     "releasedAt" TIMESTAMPTZ,
