@@ -1,6 +1,8 @@
 import type { Benchmark } from "@/lib/benchmarks/benchmark";
 import { ddbenchInfo } from "./info";
 import { preparationSeconds } from "./prepare";
+import { readResults } from "./results/read";
+import { writeResults } from "./results/write";
 import { score } from "./score";
 import type { CaseSpec } from "./spec";
 import { script, stage } from "./stage";
@@ -14,4 +16,6 @@ export const ddbench: Benchmark<CaseSpec> = {
   script,
   score,
   timeBudgetSeconds: (spec) => preparationSeconds(spec) + spec.oracle.runs * spec.oracle.timeoutSeconds,
+  readResults,
+  writeResults,
 };

@@ -4,27 +4,27 @@ import { behaviourOf } from "./behaviour";
 import { inspectWork } from "./clean/inspect";
 import { evaluate, verdictOf, type Evaluation, type OracleLimits, type Round } from "./evaluate";
 import { summaryLine } from "./oracle";
+import { FAILURES, FIXED, NO_CONCLUSION } from "./reasons";
 import type { CaseSpec } from "./spec";
 
-export const EVAL_SCHEMA = "ddbench.eval/v1";
 export const EXIT_CODES: Record<Verdict, number> = { PASS: 0, FAIL: 1, ERROR: 2 };
 
 const NOT_SCORED: Evaluation = { applied: null, applyOutput: "", rounds: [], logs: [], cpus: null };
 
 function reasonOfRound({ verdict, cause, exitCode }: Round, { timeoutSeconds }: OracleLimits): string {
-  if (cause === "timeout") return `The build and the oracle did not finish within ${timeoutSeconds} s`;
-  if (cause === "build") return "The patched tree does not build";
+  if (cause === "timeout") return `${FAILURES.timeout} (${timeoutSeconds} s)`;
+  if (cause === "build") return FAILURES.build_failure;
   if (cause === "tampering") return "The oracle's files were changed while it ran";
-  if (verdict === "ERROR") return `The oracle reached no conclusion (exit code ${exitCode})`;
-  return verdict === "PASS" ? "The oracle found the bug fixed" : "The oracle did not find the bug fixed";
+  if (verdict === "ERROR") return `${NO_CONCLUSION} (exit code ${exitCode})`;
+  return verdict === "PASS" ? FIXED : FAILURES.test_failure;
 }
 
 function reasonOf(evaluation: Evaluation, limits: OracleLimits): string {
   const { applied, rounds } = evaluation;
-  if (applied === null) return "The agent ran out of time, which is a FAIL without running the oracle.";
+  if (applied === null) return `${FAILURES.agent_timeout}.`;
   const verdict = verdictOf(evaluation);
   const deciding = rounds.filter((round) => round.verdict === verdict);
-  if (!deciding[0]) return "The patch does not apply.";
+  if (!deciding[0]) return `${FAILURES.patch_does_not_apply}.`;
   return `${reasonOfRound(deciding[0], limits)}${rounds.length > 1 ? ` in ${deciding.length} of ${rounds.length} runs` : ""}.`;
 }
 
@@ -54,7 +54,7 @@ export async function score(work: Work, context: ScoreContext<CaseSpec>): Promis
     measures: behaviourOf(work.steps),
     logs: evaluation.logs,
     detail: {
-      schema: EVAL_SCHEMA,
+      schema: "ddbench.eval/v1",
       case: name,
       verdict,
       exit_code: EXIT_CODES[verdict],

@@ -4,7 +4,7 @@ import type { BlobStore } from "@/lib/db/blobs";
 import { sha256 } from "@/lib/digest";
 import { Problem } from "@/lib/errors";
 import { packFolder } from "@/lib/tar";
-import { textIfPresent } from "./files";
+import { textIfPresent } from "@/lib/benchmarks/ddbench/files";
 
 const OWN_IMAGE = /^\s*(?:FROM\s+(?:--\S+\s+)*|COPY\s.*?--from=)(bug-bench\/([\w.-]+)(?::[\w.-]+)?)/gim;
 const USES_CONTEXT = /^\s*(?:(?:COPY|ADD)\s(?!.*--from=)|RUN\s.*--mount=)/im;

@@ -6,7 +6,7 @@ import { sourceIdentity, type CaseSpec } from "@/lib/benchmarks/ddbench/spec";
 import { digestOf } from "@/lib/digest";
 import { messageOf, Problem } from "@/lib/errors";
 import { packFolder } from "@/lib/tar";
-import { bytesIfPresent, checked, kindAt, parseJson, textIfPresent } from "./files";
+import { bytesIfPresent, checked, kindAt, parseJson, textIfPresent } from "@/lib/benchmarks/ddbench/files";
 import { readImage } from "./images";
 import { completeEntry, OLD_LAYOUT, readRegistry, REGISTRY, type Entry } from "./registry";
 import { isSourcePath, localPathOf, readSource } from "./source";

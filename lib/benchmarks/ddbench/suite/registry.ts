@@ -2,7 +2,7 @@ import path from "node:path";
 import { parse as parseYaml } from "yaml";
 import { z } from "zod";
 import { messageOf, Problem } from "@/lib/errors";
-import { checked, parseJson, textIfPresent } from "./files";
+import { checked, parseJson, textIfPresent } from "@/lib/benchmarks/ddbench/files";
 
 export const REGISTRY = "registry/case_registry.json";
 

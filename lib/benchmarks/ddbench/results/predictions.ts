@@ -1,0 +1,96 @@
+import path from "node:path";
+import { z } from "zod";
+import { checked } from "@/lib/benchmarks/ddbench/files";
+import { Problem } from "@/lib/errors";
+import { decodeText } from "@/lib/input/decode";
+import type { BroughtRun, BroughtTrial } from "@/lib/runs/brought";
+import { readJsonValues } from "@/lib/trajectories/json-values";
+import { fields, isFields, type Fields } from "@/lib/trajectories/readers/fields";
+import { modeOf, readInside, withFinalNewline } from "./format";
+
+const PATCH_FIELDS = ["patch", "model_patch", "patch_file", "patch_path"];
+const PATCH_KEY = new RegExp(`"(${PATCH_FIELDS.join("|")})"\\s*:`);
+
+const text = z.string().nullish();
+const Prediction = z.object({
+  case: text,
+  instance_id: text,
+  patch: text,
+  model_patch: text,
+  patch_file: text,
+  patch_path: text,
+  model_name_or_path: text,
+  condition: text,
+  agent_timeout: z.boolean().nullish(),
+});
+
+const hasPatchField = (value: unknown): boolean => isFields(value) && PATCH_FIELDS.some((field) => field in value);
+
+/** JSON Lines, a list, or SWE-bench's object with one prediction per case id. */
+function recordsIn(content: string): unknown[] {
+  const { values, cutOff } = readJsonValues(content.replace(/^[ \t]*#.*$/gm, ""));
+  if (cutOff) throw cutOff;
+  const [only] = values;
+  if (values.length !== 1 || hasPatchField(only)) return values;
+  if (Array.isArray(only)) return only;
+  const byId = Object.entries(fields(only));
+  if (!byId.every(([, record]) => isFields(record))) return values;
+  return byId.map(([id, record]) => ({ instance_id: id, ...fields(record) }));
+}
+
+async function patchOf(record: z.infer<typeof Prediction>, raw: Fields, root: string, folder: string): Promise<Buffer> {
+  const inline = record.patch ?? record.model_patch;
+  const file = record.patch_file ?? record.patch_path;
+  if (inline || !file) {
+    if (!hasPatchField(raw)) throw new Problem("invalid_input", `it has none of the fields ${PATCH_FIELDS.join(", ")}`);
+    return Buffer.from(inline ?? "");
+  }
+  const bytes = path.isAbsolute(file) ? null : await readInside(root, path.join(folder, file));
+  if (bytes) return bytes;
+  const advice = "Put both in one folder, name the file relative to the predictions, and import that folder";
+  throw new Problem("invalid_input", `its patch file ${JSON.stringify(file)} did not come with it. ${advice}`);
+}
+
+/** Gives one run per model, or null if the file holds no predictions. `name` is relative to `root`. */
+export async function readPredictions(root: string, name: string): Promise<BroughtRun[] | null> {
+  const bytes = await readInside(root, name);
+  // Without its zero bytes, UTF-16 shows the key too.
+  if (!bytes || !PATCH_KEY.test(bytes.toString("latin1").replaceAll("\0", ""))) return null;
+  const records = recordsIn(decodeText(bytes, name));
+  if (!records.some(hasPatchField)) return null;
+
+  const trialsByModel = new Map<string | null, BroughtTrial[]>();
+  const seen = new Set<string>();
+  for (const [index, raw] of records.entries()) {
+    const place = `${name}, prediction ${index + 1}`;
+    const refuse = (reason: string): never => {
+      throw new Problem("invalid_input", `${place}: ${reason}.`);
+    };
+    const record = checked(Prediction, raw, place);
+    const caseName = (record.case ?? record.instance_id)?.trim() || refuse("it has neither case nor instance_id");
+    const model = record.model_name_or_path?.trim() || null;
+    const mode = modeOf(record.condition);
+    const key = JSON.stringify([model, caseName, mode]);
+    if (seen.has(key)) refuse(`${caseName} has a prediction already`);
+    seen.add(key);
+
+    const patch = await patchOf(record, fields(raw), root, path.dirname(name)).catch((error: unknown) => {
+      throw error instanceof Problem ? new Problem(error.code, `${place}: ${error.message}.`) : error;
+    });
+    const trials = trialsByModel.get(model) ?? [];
+    trials.push({
+      case: caseName,
+      mode,
+      patch: withFinalNewline(patch),
+      exit: record.agent_timeout ? "time_limit" : undefined,
+    });
+    trialsByModel.set(model, trials);
+  }
+  return [...trialsByModel].map(([model, trials]) => ({
+    name: model ?? path.basename(name),
+    model,
+    agent: null,
+    trials,
+    warnings: [],
+  }));
+}

@@ -1,0 +1,119 @@
+import { readdir } from "node:fs/promises";
+import path from "node:path";
+import { z } from "zod";
+import { checked, kindAt, parseJson } from "@/lib/benchmarks/ddbench/files";
+import { decodeText } from "@/lib/input/decode";
+import type { BroughtRun, BroughtTrial } from "@/lib/runs/brought";
+import { plural } from "@/lib/text";
+import { readCaseResult, type CaseResult } from "./case-result";
+import { modeOf, readInside } from "./format";
+import { readPredictions } from "./predictions";
+
+/** Upstream's default is results/<agent>/<model>/<time>/<case>, and an archive may wrap that. */
+const MAX_DEPTH = 8;
+
+const METADATA = "run_metadata.json";
+const text = z.string().nullish();
+const Metadata = z.object({ agent: text, model: text, condition: text, cases: z.number().nullish() });
+
+const VERDICT_FIELD = /"(result|verdict)"\s*:\s*"(PASS|FAIL|ERROR)"/i;
+const PREDICTIONS_NAME = /pred[^/]*\.jsonl?$|\.jsonl$/i;
+
+async function isResult(root: string, name: string): Promise<boolean> {
+  return VERDICT_FIELD.test((await readInside(root, name))?.toString("latin1").replaceAll("\0", "") ?? "");
+}
+
+function runOf(name: string, cases: CaseResult[], metadata: z.infer<typeof Metadata>, warnings: string[]): BroughtRun {
+  const first = (field: "model" | "agent" | "agentVersion"): string | undefined =>
+    cases.find((found) => found[field])?.[field];
+  const model = metadata.model ?? first("model") ?? null;
+  const agent = metadata.agent ?? first("agent") ?? null;
+  const trials = cases.map(({ trial }) => ({ ...trial, mode: modeOf(metadata.condition) }));
+  return { name: model ?? name, model, agent, agentVersion: first("agentVersion"), trials, warnings };
+}
+
+/** The batch runner leaves only a log of a case that it could not set up. */
+function neverRan(files: string[], cases: CaseResult[]): CaseResult[] {
+  const found = new Set(cases.map(({ trial }) => trial.case));
+  const logged = new Set(files.flatMap((file) => /^(.+)_(?:setup|prereset|agent)\.log$/.exec(file)?.[1] ?? []));
+  const result = { verdict: "ERROR", reason: "The run that it comes from left no result for this case." } as const;
+  return [...logged].filter((name) => !found.has(name)).map((name) => ({ trial: { case: name, result } }));
+}
+
+async function readRunFolder(root: string, folder: string, folders: string[], files: string[]): Promise<BroughtRun> {
+  const name = path.join(folder, METADATA);
+  const bytes = await readInside(root, name);
+  const metadata = bytes ? checked(Metadata, parseJson(decodeText(bytes, name), name), name) : {};
+  const warnings: string[] = [];
+  const cases: CaseResult[] = [];
+  for (const inner of folders)
+    cases.push(...[(await readCaseResult(root, path.join(folder, inner), warnings)) ?? []].flat());
+  cases.push(...neverRan(files, cases));
+
+  const missing = (metadata.cases ?? 0) - cases.length;
+  if (missing > 0)
+    warnings.push(`${name} counts ${plural(metadata.cases ?? 0, "case")}, but ${missing} left no trace.`);
+  return runOf(path.basename(path.resolve(root, folder)), cases, metadata, warnings);
+}
+
+async function readLoneResult(root: string, folder: string, file: string): Promise<BroughtRun[]> {
+  const warnings: string[] = [];
+  const found = await readCaseResult(root, folder, warnings, file);
+  return found ? [runOf(found.trial.case, [found], {}, warnings)] : [];
+}
+
+async function readFolder(root: string, folder: string, depth: number): Promise<BroughtRun[]> {
+  const entries = (await readdir(path.join(root, folder), { withFileTypes: true })).filter(
+    ({ name }) => !/^(\.|__MACOSX)/.test(name),
+  );
+  const names = (keep: (entry: (typeof entries)[number]) => boolean): string[] =>
+    entries
+      .filter(keep)
+      .map(({ name }) => name)
+      .sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
+  const [folders, files] = [names((entry) => entry.isDirectory()), names((entry) => entry.isFile())];
+
+  if (await isResult(root, path.join(folder, "result.json"))) return readLoneResult(root, folder, "result.json");
+  let isRun = files.includes(METADATA);
+  for (const inner of folders) isRun ||= await isResult(root, path.join(folder, inner, "result.json"));
+  if (isRun) return [await readRunFolder(root, folder, folders, files)];
+
+  const runs: BroughtRun[] = [];
+  for (const file of files.filter((name) => PREDICTIONS_NAME.test(name))) {
+    runs.push(...((await readPredictions(root, path.join(folder, file))) ?? []));
+  }
+  if (runs.length || depth === MAX_DEPTH) return runs;
+  for (const inner of folders) runs.push(...(await readFolder(root, path.join(folder, inner), depth + 1)));
+  return runs;
+}
+
+/** Upstream keeps each mode and each try in a folder of its own. Here those of one set-up are one run with repeats. */
+function joinRuns(parts: BroughtRun[]): BroughtRun[] {
+  const runs = new Map<string, BroughtRun>();
+  const repeats = new Map<string, number>();
+  for (const part of parts.filter(({ trials }) => trials.length)) {
+    const key = JSON.stringify([part.model ?? part.name, part.agent]);
+    const run = runs.get(key) ?? { ...part, trials: [], warnings: [] };
+    const numbered = part.trials.map((trial): BroughtTrial => {
+      const place = JSON.stringify([key, trial.case, trial.mode]);
+      repeats.set(place, (repeats.get(place) ?? 0) + 1);
+      return { ...trial, repeat: repeats.get(place) };
+    });
+    runs.set(key, { ...run, trials: [...run.trials, ...numbered], warnings: [...run.warnings, ...part.warnings] });
+  }
+  return [...runs.values()];
+}
+
+/** Reads a predictions file, a result.json, or a folder that `run_agent.sh` or `eval-all` wrote, or many of those. */
+export async function readResults(at: string): Promise<BroughtRun[] | null> {
+  const kind = await kindAt(at);
+  if (kind === "folder") {
+    const runs = joinRuns(await readFolder(at, ".", 0));
+    return runs.length ? runs : null;
+  }
+  if (!kind) return null;
+  const [root, name] = [path.dirname(at), path.basename(at)];
+  const head = (await readInside(root, name))?.subarray(0, 400).toString("latin1").replaceAll("\0", "") ?? "";
+  const lone = head.includes('"ddbench.eval/') || (name === "result.json" && (await isResult(root, name)));
+  return lone ? readLoneResult(root, ".", name) : readPredictions(root, name);
+}
