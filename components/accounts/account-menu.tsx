@@ -10,7 +10,8 @@ const ITEM = "block w-full rounded px-2.5 py-1.5 text-left hover:bg-subtle";
 
 async function logOut(): Promise<void> {
   const { signOut } = await import("next-auth/react");
-  await signOut({ redirectTo: "/" });
+  await signOut({ redirect: false });
+  window.location.reload();
 }
 
 /** Asks who is logged in from the browser, since the page around it may be cached for everyone. */

@@ -1,9 +1,12 @@
+import { baseUrl } from "@/lib/settings";
+
 function firstValue(headers: Headers, name: string): string | undefined {
   return headers.get(name)?.split(",")[0]?.trim() || undefined;
 }
 
 /** The origin as the client sees it. `request.url` will not do: Next.js puts the address it listens on there. */
 export function publicOrigin(headers: Headers): string {
+  if (process.env.FAULTLINE_PUBLIC_URL?.trim()) return baseUrl();
   const protocol = firstValue(headers, "x-forwarded-proto") === "https" ? "https" : "http";
   const host = firstValue(headers, "x-forwarded-host") ?? headers.get("host") ?? "localhost";
   return URL.parse(`${protocol}://${host}`)?.origin ?? `${protocol}://localhost`;

@@ -1,0 +1,9 @@
+import { Problem } from "@/lib/errors";
+import { errorResponse } from "@/lib/http/respond";
+
+/** A script that mistypes a path still gets JSON. */
+function unknown(request: Request): Response {
+  return errorResponse(new Problem("not_found", "There is no such route. /api-reference lists them all."), request);
+}
+
+export { unknown as GET, unknown as POST, unknown as PUT, unknown as PATCH, unknown as DELETE };

@@ -1,0 +1,17 @@
+import { z } from "zod";
+import { AgentConfig } from "@/lib/agents/config";
+import { readMiniYaml } from "@/lib/agents/mini-yaml";
+import { route } from "@/lib/http/route";
+import { Limits } from "@/lib/runs/config";
+
+export const POST = route({
+  summary: "Turn a mini-SWE-agent YAML file into parts of a run config",
+  access: "member",
+  body: z.strictObject({ yaml: z.string().max(250_000) }),
+  response: z.object({
+    agent: AgentConfig,
+    limits: Limits.partial(),
+    ignored: z.array(z.string()).describe("The keys that were not taken."),
+  }),
+  handler: async ({ body }) => readMiniYaml(body.yaml),
+});

@@ -1,0 +1,24 @@
+import { z } from "zod";
+import { Problem } from "@/lib/errors";
+import { route } from "@/lib/http/route";
+import { log } from "@/lib/log";
+import { liveWorkers } from "@/lib/runs/workers";
+
+export const GET = route({
+  summary: "Whether the instance works",
+  description: "503 while the database does not answer.",
+  access: "public",
+  response: z.object({
+    status: z.literal("ok"),
+    workers: z.int().describe("How many have reported lately."),
+    sandbox: z.string().nullable().describe("`docker` or `namespace`: the strongest that a worker has. Else null."),
+  }),
+  async handler() {
+    const workers = await liveWorkers().catch((error: unknown) => {
+      log.error({ err: error }, "The health check could not reach the database");
+      throw new Problem("unavailable", "The database does not answer.");
+    });
+    const best = workers.find(({ isolated }) => isolated) ?? workers.find(({ sandbox }) => sandbox);
+    return { status: "ok" as const, workers: workers.length, sandbox: best?.sandbox ?? null };
+  },
+});

@@ -1,0 +1,18 @@
+import { route } from "@/lib/http/route";
+import { cancelRun } from "@/lib/runs/actions";
+import { manageRun, requireRun } from "@/lib/runs/manage";
+import { RunParams, RunSchema } from "@/lib/runs/view-schemas";
+
+export const POST = route({
+  summary: "Cancel a run",
+  description: "For its owner or an admin. Finished trials stay.",
+  access: "member",
+  params: RunParams,
+  response: RunSchema,
+  async handler({ viewer, params: { id } }) {
+    await manageRun(id, viewer, "cancelled", ({ owner }) =>
+      cancelRun(id, owner && owner.id === viewer.id ? "Its owner cancelled it." : "An admin cancelled it."),
+    );
+    return requireRun(id, viewer);
+  },
+});

@@ -1,0 +1,21 @@
+import { z } from "zod";
+import { pageOf, PageQuery } from "@/lib/http/page";
+import { route } from "@/lib/http/route";
+import { requireRun } from "@/lib/runs/manage";
+import { listTrials } from "@/lib/runs/trial-views";
+import { RunParams, TrialSchema, Verdict } from "@/lib/runs/view-schemas";
+
+export const GET = route({
+  summary: "List a run's trials",
+  access: "public",
+  params: RunParams,
+  query: PageQuery.extend({
+    verdict: Verdict.optional(),
+    finding: z.string().optional().describe("Only trials with a finding of this metric."),
+  }),
+  response: pageOf(TrialSchema),
+  async handler({ viewer, params: { id }, query }) {
+    await requireRun(id, viewer);
+    return listTrials(id, viewer, query);
+  },
+});

@@ -1,0 +1,128 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { type ReactElement, useState, useTransition } from "react";
+import { useHydrated } from "@/components/accounts/use-action";
+import { Button } from "@/components/ui/button";
+import { Notice } from "@/components/ui/notice";
+import type { FieldErrors } from "@/lib/errors";
+import type { Menu } from "@/lib/runs/menu";
+import type { Preview } from "@/lib/runs/preview";
+import { AgentSection } from "./agent-section";
+import { CasesSection } from "./cases-section";
+import { CopyConfig } from "./copy-config";
+import type { Draft } from "./draft";
+import { configOf, needsModel, oneCaseConfigOf, previewConfigOf } from "./draft-config";
+import { FirstCase } from "./first-case";
+import { Forecast } from "./forecast";
+import { focusFirst, FormContext } from "./form-context";
+import { LimitsSection } from "./limits-section";
+import { ModelSection } from "./model-section";
+import { NamingSection } from "./naming-section";
+import { useAnswer } from "./use-answer";
+import { useDraft } from "./use-draft";
+import { useSubmit } from "./use-submit";
+
+export function SubmitForm({ menu, initial }: { menu: Menu; initial: Draft }): ReactElement {
+  const router = useRouter();
+  const hydrated = useHydrated();
+  const form = useDraft(menu, initial);
+  const { submit, forget, pending, failure } = useSubmit(form);
+  const [leaving, leave] = useTransition();
+  const [firstRunIds, setFirstRunIds] = useState<string[]>([]);
+  const [casesTried, setCasesTried] = useState(0);
+  const hasSuite = form.chosen.length > 0;
+  const preview = useAnswer<Preview>(hasSuite ? "runs/preview" : null, previewConfigOf(form, menu), casesTried);
+  const errors = { ...preview.failure?.fields, ...form.errors };
+  const config = configOf(form, menu);
+
+  function onFirstCaseEnd(): void {
+    forget();
+    setCasesTried((count) => count + 1);
+  }
+
+  return (
+    <FormContext value={{ ...form, errors }}>
+      <form
+        noValidate
+        // Enter in a field must not start a run that costs money, so only the button submits.
+        onSubmit={(event) => event.preventDefault()}
+      >
+        <fieldset disabled={!hydrated} className="grid min-w-0 items-start gap-4 lg:grid-cols-[minmax(0,1fr)_21rem]">
+          <div className="flex min-w-0 flex-col gap-4">
+            <CasesSection />
+            <AgentSection />
+            {needsModel(form.values) && <ModelSection />}
+            <LimitsSection />
+            <NamingSection />
+          </div>
+          <section
+            aria-label="Summary"
+            className="flex min-w-0 flex-col gap-4 rounded-lg border bg-surface p-4 lg:sticky lg:top-4 lg:max-h-[calc(100dvh-2rem)] lg:overflow-y-auto"
+          >
+            <div aria-busy={preview.stale}>
+              {preview.reply ? (
+                <Forecast preview={preview.reply} />
+              ) : (
+                <p className="text-muted">{whyNoForecast(hasSuite, preview.failure)}</p>
+              )}
+            </div>
+            <ErrorList errors={errors} message={failure?.message} />
+            <div className="flex flex-col gap-2">
+              <Button
+                variant="primary"
+                aria-busy={pending || leaving}
+                onClick={() => submit(config, ({ id }) => leave(() => router.push(`/runs/${id}`)))}
+              >
+                {pending || leaving ? "Submitting…" : form.chosen.length > 1 ? "Submit both runs" : "Submit run"}
+              </Button>
+              <Button
+                onClick={() => submit(oneCaseConfigOf(form, menu), ({ id, linked }) => setFirstRunIds([id, ...linked]))}
+              >
+                Try one case first
+              </Button>
+              <p className="text-center text-xs text-muted">That is a private run. The form stays as it is.</p>
+            </div>
+            {firstRunIds.length > 0 && (
+              <ul aria-label="One case first" aria-live="polite" className="flex flex-col gap-2">
+                {firstRunIds.map((id) => (
+                  <FirstCase key={id} runId={id} onEnd={onFirstCaseEnd} />
+                ))}
+              </ul>
+            )}
+            <CopyConfig config={config} />
+          </section>
+        </fieldset>
+      </form>
+    </FormContext>
+  );
+}
+
+function whyNoForecast(hasSuite: boolean, failure?: { message: string; fields: FieldErrors }): string {
+  if (!hasSuite) return "Tick a benchmark to see its trials and cost.";
+  if (!failure) return "Counting the trials…";
+  return Object.keys(failure.fields).length > 0
+    ? "The count and the cost return once this is mended."
+    : failure.message;
+}
+
+function ErrorList({ errors, message }: { errors: FieldErrors; message?: string }): ReactElement | null {
+  if (!message && Object.keys(errors).length === 0) return null;
+  return (
+    <Notice tone="fail" className="flex flex-col gap-1 text-[13px]">
+      {message && <p role="alert">{message}</p>}
+      {Object.entries(errors).map(([path, error]) => (
+        <p key={path}>
+          <button
+            type="button"
+            className="font-mono text-xs underline underline-offset-2"
+            onClick={() => focusFirst([path])}
+          >
+            {path}
+          </button>{" "}
+          {error}
+        </p>
+      ))}
+    </Notice>
+  );
+}

@@ -1,0 +1,77 @@
+import { z } from "zod";
+import { admissionOf, getPolicy, quotaLeft } from "@/lib/accounts/policy";
+import type { Actor } from "@/lib/accounts/viewer";
+import { agentKindOf } from "@/lib/agents/kinds";
+import { plural } from "@/lib/text";
+import type { RunConfig } from "./config";
+import { estimateCost } from "./estimate";
+import { planRuns } from "./plan";
+import { liveWorkers } from "./workers";
+
+export const Preview = z
+  .object({
+    runs: z.array(
+      z.object({
+        suite: z.string(),
+        cases: z.int(),
+        modes: z.array(z.string()),
+        trials: z.int(),
+        unrankableReasons: z.array(z.string()).describe("Empty if the run will rank once it ends with no ERROR."),
+        expectedUsd: z.number().nullable(),
+        basis: z.string().describe("What the estimate goes by."),
+      }),
+    ),
+    trials: z.int(),
+    expectedUsd: z.number().nullable().describe("Null where a run has no estimate. The cap does not lower it."),
+    worstCaseUsd: z.number().nullable().describe("Every trial at its cost limit, or the cap. Null when unpriced."),
+    notes: z.array(z.string()).describe("What would keep the runs from starting at once."),
+  })
+  .meta({ id: "Preview" });
+
+export type Preview = z.infer<typeof Preview>;
+
+function totalOf(amounts: (number | null)[]): number | null {
+  return amounts.every((amount) => amount !== null) ? amounts.reduce((total, amount) => total + amount, 0) : null;
+}
+
+/** What submitting this config would do. Stores nothing. */
+export async function previewRuns(config: RunConfig, actor: Actor): Promise<Preview> {
+  const runs = await Promise.all(
+    (await planRuns(config, actor)).map(async (plan) => ({
+      suite: plan.suite.id,
+      cases: plan.cases.length,
+      modes: plan.config.modes,
+      trials: plan.trials,
+      unrankableReasons: plan.unrankableReasons,
+      ...(await estimateCost(plan, actor)),
+    })),
+  );
+  const trials = runs.reduce((total, run) => total + run.trials, 0);
+  const atLimits = totalOf(runs.map((run) => run.worstCaseUsd));
+  const worstCaseUsd = Math.min(atLimits ?? Infinity, config.limits?.totalCostUsd ?? Infinity);
+  return {
+    runs: runs.map(({ worstCaseUsd, ...run }) => run),
+    trials,
+    expectedUsd: totalOf(runs.map((run) => run.expectedUsd)),
+    worstCaseUsd: Number.isFinite(worstCaseUsd) ? worstCaseUsd : null,
+    notes: await obstacles(actor, config.agent.kind, { runs: runs.length, trials }),
+  };
+}
+
+async function obstacles(actor: Actor, agent: string, demand: { runs: number; trials: number }): Promise<string[]> {
+  const policy = await getPolicy();
+  const { approved, needsDocker } = admissionOf(actor, policy);
+  const left = await quotaLeft(actor, policy);
+  const able = (await liveWorkers()).filter(({ sandbox, agents }) => sandbox && Object.hasOwn(Object(agents), agent));
+  return [
+    left &&
+      (demand.runs > left.runs || demand.trials > left.trials) &&
+      `This exceeds your quota: you have ${plural(left.runs, "run")} and ${plural(left.trials, "trial")} left today.`,
+    !approved && "It starts once an admin approves it.",
+    able.length === 0 && `No worker can run ${agentKindOf(agent).label} right now, so it would wait for one.`,
+    needsDocker &&
+      able.length > 0 &&
+      !able.some(({ isolated }) => isolated) &&
+      "Members' runs need a worker with Docker, and none is running, so it would wait for one.",
+  ].filter((note) => typeof note === "string");
+}

@@ -1,0 +1,102 @@
+import { z } from "zod";
+import { ModelConfig } from "@/lib/models/config";
+import { Limits, RunConfig } from "./config";
+import { type Exit, EXITS } from "./exit";
+import type { TrialView } from "./trial-views";
+import type { RunView } from "./views";
+
+const Tokens = z.object({ input: z.number().describe("Includes `cached`."), cached: z.number(), output: z.number() });
+const cost = z.number().nullable().describe("In US$. Null when unpriced.");
+const text = z.string().nullable();
+const time = z.iso.datetime();
+
+export const RunStatus = z.enum(["queued", "running", "done", "cancelled"]);
+export const Verdict = z.enum(["PASS", "FAIL", "ERROR"]);
+export const RunParams = z.object({ id: z.uuid() });
+
+const StoredConfig = RunConfig.extend({
+  name: z.string(),
+  suite: z.string(),
+  modes: z.array(z.string()),
+  model: ModelConfig.omit({ apiKey: true }).optional(),
+  limits: Limits.extend({ totalCostUsd: z.number().optional() }),
+});
+
+export const RunSchema: z.ZodType<RunView> = z
+  .object({
+    id: z.uuid(),
+    name: z.string(),
+    status: RunStatus,
+    trials: z.object({
+      total: z.int(),
+      pass: z.int(),
+      fail: z.int(),
+      error: z.int(),
+      running: z.int(),
+      cancelled: z.int(),
+    }),
+    costUsd: cost,
+    totalCostUsd: z.number().nullable().describe("The cap that it shares with its linked runs."),
+    tokens: Tokens,
+    suite: z.string(),
+    benchmark: z.string(),
+    entryId: z.uuid(),
+    model: text.describe("The display name."),
+    agent: z.string(),
+    agentVersion: text,
+    variant: text.describe("What departs from the agent's defaults."),
+    endpoint: text.describe("The host of a custom endpoint."),
+    provenance: z.enum(["executed", "rescored", "imported", "published"]),
+    visibility: z.enum(["public", "private"]),
+    owner: z.object({ id: z.uuid(), name: z.string() }).nullable(),
+    approved: z.boolean(),
+    ranked: z.boolean(),
+    unrankedReasons: z.array(z.string()),
+    waiting: text.describe("Why nothing of it is running now."),
+    stopReason: text,
+    network: z.boolean().describe("Whether its agents could reach the network."),
+    needsKey: z.boolean().describe("Whether a retry needs `apiKey`."),
+    linked: z.array(z.uuid()).describe("The runs that were submitted with it, on other suites."),
+    config: StoredConfig.describe("With every default filled in, and no key. It can be submitted again."),
+    createdAt: time,
+    startedAt: time.nullable(),
+    finishedAt: time.nullable(),
+  })
+  .meta({ id: "Run" });
+
+const Finding = z.object({
+  metric: z.string(),
+  message: z.string(),
+  source: z.enum(["rule", "observation", "judge"]),
+  path: text,
+  side: z.enum(["before", "after"]).nullable().describe("Whether the lines count before or after the patch."),
+  startLine: z.int().nullable(),
+  endLine: z.int().nullable(),
+  step: z.int().nullable(),
+});
+
+export const TrialSchema: z.ZodType<TrialView> = z
+  .object({
+    id: z.uuid(),
+    run: z.uuid(),
+    suite: z.string(),
+    case: z.string(),
+    facets: z.record(z.string(), z.union([z.string(), z.number()])),
+    mode: z.string(),
+    repeat: z.int(),
+    state: z.enum(["waiting", "queued", "running", "scoring", "done", "cancelled"]),
+    verdict: Verdict.nullable(),
+    reason: text,
+    clean: z.boolean().nullable().describe("PASS with no finding. Null where findings were not looked for."),
+    exit: z.enum(Object.keys(EXITS) as Exit[]).nullable(),
+    attempts: z.int(),
+    steps: z.int(),
+    costUsd: cost,
+    tokens: Tokens,
+    flags: z.record(z.string(), z.boolean().nullable()).describe("By metric. Null: does not apply, or not judged."),
+    findings: z.array(Finding),
+    measures: z.record(z.string(), z.number()),
+    startedAt: time.nullable(),
+    finishedAt: time.nullable(),
+  })
+  .meta({ id: "Trial" });
