@@ -14,10 +14,14 @@ export function databaseUrl(): string {
   return url;
 }
 
+function noteLostConnection(error: Error): void {
+  log.debug({ err: error }, "A database connection was lost");
+}
+
 function connect(): PrismaClient {
   const adapter = new PrismaPg(
     { connectionString: databaseUrl(), max: 10, connectionTimeoutMillis: 30_000 },
-    { onPoolError: (error) => log.debug({ err: error }, "An idle database connection was lost") },
+    { onPoolError: noteLostConnection, onConnectionError: noteLostConnection },
   );
   return new PrismaClient({ adapter, transactionOptions: { maxWait: 30_000, timeout: 120_000 } });
 }
@@ -26,6 +30,14 @@ function connect(): PrismaClient {
 export const db = new Proxy({} as PrismaClient, {
   get: (_target, key) => Reflect.get((shared.faultlineDb ??= connect()), key),
 });
+
+/** A transaction whose locks others wait for. Postgres ends it if this process freezes half-way through. */
+export function briefTransaction<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
+  return db.$transaction(async (tx) => {
+    await tx.$executeRaw`SET LOCAL idle_in_transaction_session_timeout = '15s'`;
+    return work(tx);
+  });
+}
 
 export async function disconnect(): Promise<void> {
   const client = shared.faultlineDb;

@@ -9,6 +9,8 @@ const RECONNECT_MS = 1000;
 export type Event =
   /** Trials wait for release, or a slot became free. */
   | { type: "work" }
+  /** Jobs were queued. */
+  | { type: "jobs" }
   | { type: "cancel"; runId: string }
   /** The run's trials changed; `trialId` names one, when the change is to it alone. */
   | { type: "run"; runId: string; trialId?: string }

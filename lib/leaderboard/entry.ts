@@ -15,10 +15,19 @@ function keyOf(provenance: Provenance, setUp: object): string {
   return `${provenance}:${digestOf(setUp)}`;
 }
 
-export function executedEntry(config: StoredConfig, info: BenchmarkInfo, network: boolean, actor: Actor): EntryFields {
+export interface Circumstances {
+  info: BenchmarkInfo;
+  network: boolean;
+  actor: Actor;
+  /** The agent's version as workers report it, since an operator's installation may differ from the pinned one. */
+  installedVersion?: string;
+}
+
+export function executedEntry(config: StoredConfig, { info, network, actor, installedVersion }: Circumstances): EntryFields {
   const { kind: agent, source: _replayed, ...agentOptions } = config.agent;
   const { provider, name, baseUrl, price, openWeights, ...modelOptions } = config.model ?? {};
-  const { version: agentVersion, baseline } = agentKindOf(agent);
+  const { version, baseline } = agentKindOf(agent);
+  const agentVersion = installedVersion ?? version;
   const options = { ...agentOptions, ...modelOptions };
   // Whatever a member can rig makes the entry theirs alone, so that nobody can drag down a shared one.
   const isCustom = Boolean(baseUrl ?? price) || Object.keys(options).length > 0 || agent === "replay";
@@ -59,13 +68,15 @@ function describeVariant({ agent, model }: StoredConfig, info: BenchmarkInfo, ne
   return parts.filter(Boolean).join(", ") || null;
 }
 
+export type BroughtSetUp = Omit<BroughtRun, "name" | "trials" | "warnings">;
+
 export function broughtEntry(
   suiteId: string,
-  { model, agent, agentVersion }: Pick<BroughtRun, "model" | "agent" | "agentVersion">,
+  { model, agent, agentVersion, variant = null, endpoint = null, baseline = false }: BroughtSetUp,
   provenance: "imported" | "rescored",
   ownerId: string | null,
 ): EntryFields {
-  const setUp = { model, agent: agent ?? "unknown", agentVersion: agentVersion ?? null, ownerId };
+  const setUp = { model, agent: agent ?? "unknown", agentVersion: agentVersion ?? null, variant, endpoint, baseline, ownerId };
   return { suiteId, key: keyOf(provenance, setUp), provenance, ...setUp };
 }
 

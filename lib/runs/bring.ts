@@ -5,13 +5,13 @@ import { publish } from "@/lib/db/events";
 import type { Run, Visibility } from "@/lib/db/generated/client";
 import { invalidFields, Problem } from "@/lib/errors";
 import { sameName, suggestion } from "@/lib/input/suggest";
-import { broughtEntry, ensureEntry } from "@/lib/leaderboard/entry";
+import { type BroughtSetUp, broughtEntry, ensureEntry } from "@/lib/leaderboard/entry";
 import { redactKeys } from "@/lib/secrets";
 import { mapStrings, storableText } from "@/lib/text";
 import { insertSteps } from "@/lib/trajectories/store";
 import type { BroughtRun, BroughtTrial } from "./brought";
 import type { StoredConfig } from "./config";
-import { coverageReasons, PRIVATE_REASON } from "./ranking";
+import { BASELINE_REASON, coverageReasons, PRIVATE_REASON } from "./ranking";
 import { addScoring, errorScore, NO_RESULT } from "./scorings";
 import type { SelectableCase } from "./selection";
 import { settleRun } from "./settle";
@@ -90,14 +90,14 @@ export function placeTrials<Trial extends Pick<BroughtTrial, "case" | "mode" | "
 /** The run's own row, without trials. It ranks only once an admin approves it. */
 export async function createBroughtRun(
   tx: Transaction,
-  brought: Pick<BroughtRun, "name" | "model" | "agent" | "agentVersion">,
+  brought: BroughtSetUp & { name: string },
   { suite, info, cases }: SuiteMenu,
   places: Place[],
   { actor, rescore, visibility = "public" }: Omit<BringOptions, "suiteId" | "mode">,
 ): Promise<Run> {
   const { needsDocker } = await admitRuns(tx, actor, { runs: 1, trials: places.length });
-  const { name, model, agent, agentVersion } = brought;
-  const setUp = mapStrings(withoutKeys({ name, model, agent, agentVersion }), (text) => text.slice(0, 120));
+  const { name, model, agent, agentVersion, variant, endpoint, baseline } = brought;
+  const setUp = mapStrings(withoutKeys({ name, model, agent, agentVersion, variant, endpoint, baseline }), (text) => text.slice(0, 120));
   const ownerId = actor.role === "admin" ? null : actor.id;
   const modes = info.modes.map(({ id }) => id).filter((id) => places.some(({ mode }) => mode === id));
   const config: StoredConfig = {
@@ -112,7 +112,7 @@ export async function createBroughtRun(
   };
   const casesIn = (mode: string): Set<number> => new Set(places.filter((p) => p.mode === mode).map((p) => p.case.id));
   const coverage = new Set(modes.flatMap((mode) => coverageReasons(info, cases, casesIn(mode))));
-  const unrankableReasons = [...(visibility === "private" ? [PRIVATE_REASON] : []), ...coverage];
+  const unrankableReasons = [...(baseline ? [BASELINE_REASON] : []), ...(visibility === "private" ? [PRIVATE_REASON] : []), ...coverage];
   return tx.run.create({
     data: {
       submissionId: (await tx.submission.create({ data: {} })).id,

@@ -26,6 +26,10 @@ export interface BroughtRun {
   model: string | null;
   agent: string | null;
   agentVersion?: string;
+  /** What else told its entry from others, where it comes from another instance. */
+  variant?: string | null;
+  endpoint?: string | null;
+  baseline?: boolean;
   trials: BroughtTrial[];
   /** What was passed over or is missing, for the person importing. */
   warnings: string[];

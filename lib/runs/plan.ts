@@ -25,9 +25,9 @@ export interface RunPlan {
 export async function planRuns(config: RunConfig, actor: Actor): Promise<RunPlan[]> {
   const menus = await Promise.all([...new Set([config.suite].flat())].map(loadSuiteMenu));
   const errors: FieldErrors = {
-    ...checkAgentConfig(config.agent),
+    ...checkAgentConfig(config.agent, config.model),
     ...checkModelConfig(config),
-    ...(await checkReplaySource(config.agent, actor)),
+    ...(await checkReplaySource(config, actor)),
   };
   const plans = menus.map((menu) => {
     Object.assign(errors, checkSuite(menu, config.agent.kind, actor));

@@ -1,4 +1,4 @@
-import { db, type Transaction } from "@/lib/db/client";
+import { briefTransaction, type Transaction } from "@/lib/db/client";
 import { publish } from "@/lib/db/events";
 import type { Run, TrialState } from "@/lib/db/generated/client";
 import { Problem } from "@/lib/errors";
@@ -17,7 +17,7 @@ export async function lockRun(tx: Transaction, id: string): Promise<LockedRun | 
 }
 
 export function changeRun<T>(id: string, change: (tx: Transaction, run: LockedRun) => Promise<T>): Promise<T> {
-  return db.$transaction(async (tx) => {
+  return briefTransaction(async (tx) => {
     const run = await lockRun(tx, id);
     if (!run) throw new Problem("not_found", "There is no such run.");
     return change(tx, run);

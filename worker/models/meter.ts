@@ -13,6 +13,8 @@ export type MeterExit = "step_limit" | "cost_limit" | "run_cost_limit";
 export class Meter {
   readonly spent: Usage = { tokens: { input: 0, cached: 0, output: 0 }, costUsd: 0 };
   calls = 0;
+  /** The run's cap is hard, so a call that may cost as much as this is not begun unless it fits. */
+  private dearestCallUsd = 0;
 
   constructor(
     private readonly limits: MeterLimits,
@@ -25,9 +27,14 @@ export class Meter {
     const spentUsd = this.spent.costUsd ?? 0;
     if (this.calls >= steps) return "step_limit";
     if (spentUsd >= costUsd) return "cost_limit";
-    if (allowanceUsd !== null && spentUsd >= allowanceUsd) return "run_cost_limit";
+    if (allowanceUsd !== null && spentUsd + this.dearestCallUsd >= allowanceUsd) return "run_cost_limit";
     this.calls++;
     return null;
+  }
+
+  get leftUsd(): number {
+    const { costUsd, allowanceUsd } = this.limits;
+    return Math.min(costUsd, allowanceUsd ?? Infinity) - (this.spent.costUsd ?? 0);
   }
 
   charge({ tokens, costUsd }: Usage): void {
@@ -36,6 +43,7 @@ export class Meter {
     spent.tokens.cached += tokens.cached;
     spent.tokens.output += tokens.output;
     spent.costUsd = spent.costUsd === null || costUsd === null ? null : spent.costUsd + costUsd;
+    this.dearestCallUsd = Math.max(this.dearestCallUsd, costUsd ?? 0);
     this.onCharge();
   }
 

@@ -1,0 +1,95 @@
+import { briefTransaction, db, fromJson, type Transaction } from "@/lib/db/client";
+import { publish } from "@/lib/db/events";
+import type { SandboxKind } from "@/lib/sandbox";
+import type { StoredConfig } from "@/lib/runs/config";
+import type { TrialJob } from "@/lib/runs/queues";
+import { IN_FLIGHT, type LockedRun, lockRun } from "@/lib/runs/settle";
+import type { CaseRow } from "./case-context";
+import type { Lease } from "./lease";
+
+/** A trial that this worker holds, with all that the pipeline needs to know. */
+export interface Claim extends Lease {
+  run: LockedRun;
+  config: StoredConfig;
+  benchmark: string;
+  case: CaseRow & { id: number };
+  mode: string;
+  repeat: number;
+  attemptId: string;
+  /** Where the attempt's steps go. Null when the attempt is committed, and only scoring is left. */
+  trajectoryId: string | null;
+  /** What this attempt may spend of the run's cap. */
+  allowanceUsd: number | null;
+}
+
+export interface Claimant {
+  workerId: string;
+  sandbox: SandboxKind;
+}
+
+/** Takes the trial for this delivery of its job. Null if the job is stale, or a later delivery has it. */
+export async function claimTrial({ trialId, ticket }: TrialJob, lease: number, claimant: Claimant): Promise<Claim | null> {
+  const found = await db.trial.findUnique({
+    where: { id: trialId },
+    select: {
+      runId: true,
+      run: { select: { config: true, suite: { select: { benchmark: true } } } },
+      case: { select: { id: true, name: true, facets: true, spec: true, taskDigest: true, oracleDigest: true } },
+    },
+  });
+  if (!found) return null;
+  const { runId } = found;
+
+  return briefTransaction(async (tx) => {
+    const run = await lockRun(tx, runId);
+    const trial = await tx.trial.findFirst({
+      where: { id: trialId, ticket, lease: { lt: lease }, state: { in: IN_FLIGHT } },
+    });
+    if (!run || !trial) return null;
+
+    const { hasPatch, mode, repeat } = trial;
+    const number = hasPatch ? trial.attempt : trial.attempt + 1;
+    const startedAt = trial.startedAt ?? new Date();
+    await tx.trial.updateMany({
+      where: { id: trialId },
+      data: hasPatch
+        ? { lease, startedAt, state: "scoring" }
+        : { lease, startedAt, state: "running", attempt: number, steps: 0, exit: null },
+    });
+    if (run.status === "queued") {
+      await tx.run.updateMany({ where: { id: runId }, data: { status: "running", startedAt: run.startedAt ?? new Date() } });
+    }
+    const attempt = hasPatch
+      ? await tx.attempt.findUniqueOrThrow({ where: { trialId_number: { trialId, number } }, select: { id: true } })
+      : await beginAttempt(tx, trialId, number, found.case.taskDigest, claimant);
+    const trajectory = hasPatch ? null : await tx.trajectory.create({ data: { attemptId: attempt.id } });
+    await publish({ type: "run", runId, trialId }, tx);
+    return {
+      ...{ runId, trialId, ticket, lease, run, mode, repeat },
+      config: fromJson<StoredConfig>(found.run.config),
+      benchmark: found.run.suite.benchmark,
+      case: found.case,
+      attemptId: attempt.id,
+      trajectoryId: trajectory?.id ?? null,
+      allowanceUsd: trial.allowanceUsd === null ? null : trial.allowanceUsd - (trial.costUsd ?? 0),
+    };
+  });
+}
+
+async function beginAttempt(
+  tx: Transaction,
+  trialId: string,
+  number: number,
+  taskDigest: string | null,
+  claimant: Claimant,
+): Promise<{ id: string }> {
+  if (number > 1) await closeOpenAttempts(tx, trialId, "Its worker was lost.");
+  return tx.attempt.create({ data: { trialId, number, taskDigest, ...claimant }, select: { id: true } });
+}
+
+export async function closeOpenAttempts(tx: Transaction, trialId: string, exitDetail: string): Promise<void> {
+  await tx.attempt.updateMany({
+    where: { trialId, finishedAt: null },
+    data: { exit: "error", exitDetail, finishedAt: new Date() },
+  });
+}

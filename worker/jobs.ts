@@ -1,0 +1,103 @@
+import type { Job, PgBoss } from "pg-boss";
+import { db } from "@/lib/db/client";
+import { log } from "@/lib/log";
+import { QUEUES, TrialJob } from "@/lib/runs/queues";
+import type { ManagedHost } from "@/worker/sandboxes";
+import { type Claim, claimTrial } from "./claim";
+import { coalesce } from "./coalesce";
+import { runTrial } from "./trial";
+
+export interface JobsOptions {
+  boss: PgBoss;
+  host: ManagedHost;
+  workerId: string;
+  slots: number;
+  isolated: boolean;
+}
+
+interface Held {
+  job: Job;
+  claim: Claim | null;
+  stop: AbortController;
+  done: Promise<void>;
+}
+
+/** Takes trial jobs while it has free slots. pg-boss's own workers would each poll, and share no slots across queues. */
+export class TrialJobs {
+  private readonly held = new Set<Held>();
+  private readonly fetches = coalesce(() => this.fetch());
+  private open = true;
+
+  constructor(private readonly options: JobsOptions) {}
+
+  wake(): void {
+    this.fetches.run().catch((err: unknown) => log.debug({ err }, "No jobs could be fetched"));
+  }
+
+  /** Tells the queue that this worker lives, and stops the trials that are no longer its own. */
+  async renew(): Promise<void> {
+    const all = [...this.held];
+    if (all.length === 0) return;
+    const kept = await this.touch(all.map(({ job }) => job));
+    const trials = await db.trial.findMany({
+      where: { id: { in: all.flatMap(({ claim }) => claim?.trialId ?? []) } },
+      select: { id: true, ticket: true },
+    });
+    for (const { job, claim, stop } of all) {
+      const isCurrent = !claim || trials.some(({ id, ticket }) => id === claim.trialId && ticket === claim.ticket);
+      if (!kept.has(job.id) || !isCurrent) stop.abort(new Error("The trial was cancelled or taken over."));
+    }
+  }
+
+  /** Takes no more jobs, and resolves when the ones it holds are over. */
+  async drain(): Promise<void> {
+    this.open = false;
+    await this.fetches.idle();
+    await Promise.all([...this.held].map(({ done }) => done));
+  }
+
+  abortAll(): void {
+    for (const { stop } of this.held) stop.abort(new Error("The worker is stopping."));
+  }
+
+  private async fetch(): Promise<void> {
+    const { boss, slots, isolated } = this.options;
+    for (const queue of isolated ? [QUEUES.isolatedTrial, QUEUES.trial] : [QUEUES.trial]) {
+      const batchSize = slots - this.held.size;
+      if (!this.open || batchSize <= 0) return;
+      for (const job of await boss.fetch<object>(queue, { batchSize })) {
+        const held: Held = { job, claim: null, stop: new AbortController(), done: Promise.resolve() };
+        this.held.add(held);
+        held.done = this.work(held);
+      }
+    }
+  }
+
+  private async work(held: Held): Promise<void> {
+    const { boss, host, workerId, slots } = this.options;
+    const { job } = held;
+    try {
+      held.claim = await claimTrial(TrialJob.parse(job.data), job.retryCount + 1, { workerId, sandbox: host.kind });
+      const stillHeld = async (): Promise<boolean> => (await this.touch([job])).has(job.id);
+      if (held.claim) await runTrial(held.claim, { host, boss, slots, signal: held.stop.signal, stillHeld });
+      await boss.complete(job.name, job);
+    } catch (err) {
+      // Its heartbeat stops with this, and the queue then delivers it again.
+      log.warn({ err, trial: held.claim?.trialId }, "A job was given up");
+    } finally {
+      this.held.delete(held);
+      this.wake();
+    }
+  }
+
+  /** Gives the ids of the jobs that the queue still counts as these deliveries'. */
+  private async touch(jobs: Job[]): Promise<Set<string>> {
+    const kept = new Set<string>();
+    for (const queue of new Set(jobs.map(({ name }) => name))) {
+      const own = jobs.filter(({ name }) => name === queue);
+      const { settled = [] } = await this.options.boss.touch(queue, own);
+      for (const id of settled) kept.add(id);
+    }
+    return kept;
+  }
+}

@@ -1,0 +1,127 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { db, toJson } from "@/lib/db/client";
+import { publish } from "@/lib/db/events";
+import { log } from "@/lib/log";
+import type { Usage } from "@/lib/models/model";
+import type { ChangeTracker } from "@/lib/sandbox";
+import { redactKey } from "@/lib/secrets";
+import { mapStrings, storableText } from "@/lib/text";
+import type { OpeningMessage, Step } from "@/lib/trajectories/step";
+import { insertSteps } from "@/lib/trajectories/store";
+import type { StepRecorder } from "@/worker/agents/agent";
+import type { Claim } from "./claim";
+import { coalesce } from "./coalesce";
+import { persistently } from "./persist";
+
+/** A real model's steps are further apart, and are stored at once. A faster one's are stored in batches. */
+const SHORTEST_GAP_MS = 100;
+
+export interface RecorderOptions {
+  claim: Claim;
+  trajectoryId: string;
+  spent: () => Usage;
+  apiKey: string | undefined;
+  signal: AbortSignal;
+}
+
+/** Stores an attempt's steps and spend as they happen, without making the agent wait for the database. */
+export class Recorder implements StepRecorder {
+  private tracker: ChangeTracker | null = null;
+  private task: string | null = null;
+  private opening: OpeningMessage[] | null = null;
+  private readonly unstored: Step[] = [];
+  private recorded = 0;
+  private stored = 0;
+  private scanning: Promise<void> = Promise.resolve();
+  private lastWrite = 0;
+  private closing = false;
+  private readonly writes = coalesce(() => this.write());
+
+  constructor(private readonly options: RecorderOptions) {}
+
+  begin(task: string, tracker: ChangeTracker): void {
+    this.task = task;
+    this.tracker = tracker;
+    this.storeSoon();
+  }
+
+  open(messages: OpeningMessage[]): void {
+    this.opening = this.withoutKey(messages);
+    this.storeSoon();
+  }
+
+  record(step: Omit<Step, "number" | "changes">): void {
+    const number = ++this.recorded;
+    this.scanning = this.scanning.then(async () => {
+      const changes = await this.tracker?.sinceLast().catch((err: unknown) => {
+        log.debug({ err }, "A step's changes could not be read");
+        return undefined;
+      });
+      this.unstored.push(this.withoutKey({ ...step, number, changes }));
+      this.storeSoon();
+    });
+  }
+
+  settled(): Promise<void> {
+    return this.scanning;
+  }
+
+  storeSoon(): void {
+    this.writes.run().catch((err: unknown) => log.debug({ err }, "Steps are not stored yet"));
+  }
+
+  /** Resolves once everything is in the database. */
+  async close(): Promise<void> {
+    this.closing = true;
+    await this.scanning;
+    await this.writes.run();
+  }
+
+  private withoutKey<T>(value: T): T {
+    const { apiKey } = this.options;
+    return apiKey ? mapStrings(value, (text) => redactKey(text, apiKey)) : value;
+  }
+
+  private async write(): Promise<void> {
+    const wait = this.lastWrite + SHORTEST_GAP_MS - Date.now();
+    if (wait > 0 && !this.closing) await sleep(wait);
+    this.lastWrite = Date.now();
+    await persistently(() => this.writeOnce(), this.options.signal);
+  }
+
+  private async writeOnce(): Promise<void> {
+    const { claim, trajectoryId } = this.options;
+    const { task, opening } = this;
+    if (task !== null) {
+      await db.attempt.updateMany({ where: { id: claim.attemptId }, data: { task: storableText(task) } });
+      this.task = null;
+    }
+    if (opening) {
+      await db.trajectory.updateMany({ where: { id: trajectoryId }, data: { opening: toJson(opening) } });
+      if (this.opening === opening) this.opening = null;
+    }
+    const steps = [...this.unstored];
+    await insertSteps(db, trajectoryId, steps);
+    this.stored += this.unstored.splice(0, steps.length).length;
+    await storeSpend(claim, this.options.spent(), this.stored);
+    await publish({ type: "run", runId: claim.runId, trialId: claim.trialId });
+  }
+}
+
+/** Needs no lease: what an attempt has spent counts, even if another has taken its place. */
+async function storeSpend({ attemptId, trialId }: Claim, { costUsd, tokens }: Usage, steps: number): Promise<void> {
+  const [attempt] = await db.$queryRaw<{ number: number }[]>`
+    UPDATE "Attempt"
+    SET "costUsd" = ${costUsd}, "inputTokens" = ${tokens.input}, "cachedTokens" = ${tokens.cached},
+        "outputTokens" = ${tokens.output}
+    WHERE id = ${attemptId}::uuid RETURNING number`;
+  if (!attempt) return;
+  await db.$executeRaw`
+    UPDATE "Trial"
+    SET steps = CASE WHEN attempt = ${attempt.number} THEN ${steps} ELSE steps END,
+        ("costUsd", "inputTokens", "cachedTokens", "outputTokens") = (
+          SELECT CASE WHEN bool_and(a."costUsd" IS NOT NULL) THEN sum(a."costUsd"::numeric) END,
+                 sum(a."inputTokens"), sum(a."cachedTokens"), sum(a."outputTokens")
+          FROM "Attempt" a WHERE a."trialId" = ${trialId}::uuid)
+    WHERE id = ${trialId}::uuid`;
+}

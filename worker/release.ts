@@ -1,0 +1,98 @@
+import type { PgBoss } from "pg-boss";
+import { briefTransaction, type Transaction } from "@/lib/db/client";
+import type { Worker } from "@/lib/db/generated/client";
+import type { Limits } from "@/lib/runs/config";
+import { lockRun, stopRun } from "@/lib/runs/settle";
+import { liveWorkers } from "@/lib/runs/workers";
+import { allowanceFor } from "./cost-cap";
+import { sendTrialJob } from "./lease";
+import { type Contender, nextTurn } from "./turns";
+
+const RELEASE_LOCK = 46_190_001;
+
+interface ActiveRun extends Contender {
+  id: string;
+  submissionId: string;
+  benchmark: string;
+  needsDocker: boolean;
+  limits: Limits;
+  capUsd: number | null;
+  /** Whether it is approved, and has a trial that waits. */
+  ready: boolean;
+}
+
+/** Moves waiting trials to the queue, no more than the workers have slots: approval, turns and the cap all act here. */
+export async function releaseTrials(boss: PgBoss): Promise<void> {
+  await briefTransaction(async (tx) => {
+    await tx.$executeRaw`SELECT pg_advisory_xact_lock(${RELEASE_LOCK})`;
+    const runs = await activeRuns(tx);
+    if (!runs.some(({ ready }) => ready)) return;
+    const workers = (await liveWorkers(tx)).filter(({ sandbox }) => sandbox);
+    const slots = Math.max(0, ...workers.map((worker) => worker.slots));
+
+    for (;;) {
+      const ready = runs.filter((run) => run.ready && hasRoom(run, runs, workers));
+      const run = nextTurn(ready, runs);
+      if (!run) break;
+      run.ready = await releaseOne(boss, tx, run, slots);
+    }
+  });
+}
+
+function activeRuns(tx: Transaction): Promise<ActiveRun[]> {
+  return tx.$queryRaw<ActiveRun[]>`
+    SELECT r.id, r."submissionId", r."ownerId", r.background, r."needsDocker", r.config->'limits' AS limits,
+           su.benchmark, sm."totalCostUsd" AS "capUsd",
+           coalesce(extract(epoch FROM r."releasedAt") * 1000, 0)::float AS "lastTurn",
+           (SELECT count(*)::int FROM "Trial"
+            WHERE "runId" = r.id AND state IN ('queued', 'running', 'scoring')) AS "inFlight",
+           (r."approvedAt" IS NOT NULL OR e.provenance <> 'executed')
+             AND EXISTS (SELECT FROM "Trial" WHERE "runId" = r.id AND state = 'waiting') AS ready
+    FROM "Run" r
+    JOIN "Suite" su ON su.id = r."suiteId"
+    JOIN "Submission" sm ON sm.id = r."submissionId"
+    JOIN "Entry" e ON e.id = r."entryId"
+    WHERE r.status IN ('queued', 'running')
+    ORDER BY r."createdAt"`;
+}
+
+function hasRoom({ needsDocker }: ActiveRun, runs: ActiveRun[], workers: Worker[]): boolean {
+  const free = (busy: ActiveRun[], able: Worker[]): number =>
+    able.reduce((sum, { slots }) => sum + slots, 0) - busy.reduce((sum, { inFlight }) => sum + inFlight, 0);
+  const isolated = workers.filter((worker) => worker.isolated);
+  // Jobs that no live worker may take hold no slot.
+  const takeable = isolated.length > 0 ? runs : runs.filter((run) => !run.needsDocker);
+  const isolating = runs.filter((run) => run.needsDocker);
+  return free(takeable, workers) > 0 && (!needsDocker || free(isolating, isolated) > 0);
+}
+
+/** False if the run has nothing to release now. */
+async function releaseOne(boss: PgBoss, tx: Transaction, run: ActiveRun, slots: number): Promise<boolean> {
+  const locked = await lockRun(tx, run.id);
+  const [trial] = await tx.$queryRaw<{ id: string; hasPatch: boolean; costUsd: number | null; spec: unknown }[]>`
+    SELECT t.id, t."hasPatch", t."costUsd", (SELECT spec FROM "Case" WHERE id = t."caseId")
+    FROM "Trial" t WHERE t."runId" = ${run.id}::uuid AND t.state = 'waiting' ORDER BY t.position LIMIT 1`;
+  if (!locked || !trial) return false;
+
+  let allowanceUsd: number | null = null;
+  if (run.capUsd !== null && !trial.hasPatch) {
+    const allowance = await allowanceFor(tx, run.submissionId, run.capUsd, run.limits.costUsd);
+    if (allowance.kind === "exhausted" && run.inFlight === 0) {
+      await stopRun(tx, locked, `It reached its cost cap of $${run.capUsd}.`);
+    }
+    if (allowance.kind !== "granted") return false;
+    allowanceUsd = (trial.costUsd ?? 0) + allowance.usd;
+  }
+
+  const { ticket } = await tx.trial.update({
+    where: { id: trial.id },
+    data: { state: "queued", ticket: { increment: 1 }, lease: 0, allowanceUsd },
+    select: { ticket: true },
+  });
+  const minutes = trial.hasPatch ? 0 : run.limits.minutes;
+  await sendTrialJob(boss, tx, { ...run, trialId: trial.id, ticket, spec: trial.spec, minutes, slots });
+  run.inFlight++;
+  run.lastTurn = Date.now();
+  await tx.run.updateMany({ where: { id: run.id }, data: { releasedAt: new Date(run.lastTurn) } });
+  return true;
+}

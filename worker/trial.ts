@@ -1,0 +1,106 @@
+import type { PgBoss } from "pg-boss";
+import type { Benchmark, ScoreContext } from "@/lib/benchmarks/benchmark";
+import { benchmarkOf } from "@/lib/benchmarks/registry";
+import { briefTransaction, type Transaction } from "@/lib/db/client";
+import { messageOf } from "@/lib/errors";
+import { log } from "@/lib/log";
+import { ModelError } from "@/lib/models/model";
+import { type LockedRun, lockRun, settleRun, stopRun } from "@/lib/runs/settle";
+import { decrypt, redactKeys } from "@/lib/secrets";
+import type { ManagedHost } from "@/worker/sandboxes";
+import { makeAttempt } from "./attempt";
+import { withScoreContext } from "./case-context";
+import { type Claim, closeOpenAttempts } from "./claim";
+import { underLease } from "./lease";
+import { isDatabaseFault, persistently } from "./persist";
+import { commitAttempt, commitError, commitScoring, loadWork, type TrialIds } from "./results";
+
+export interface TrialTools {
+  host: ManagedHost;
+  boss: PgBoss;
+  slots: number;
+  /** Fires when the trial is cancelled or taken over, or the worker must stop. */
+  signal: AbortSignal;
+  /** Whether the job is still this worker's. */
+  stillHeld(): Promise<boolean>;
+}
+
+/**
+ * The one pipeline. A job either makes an attempt (stage, agent, extract, commit) or scores a committed one.
+ * It throws only if the job should be delivered again.
+ */
+export async function runTrial(claim: Claim, tools: TrialTools): Promise<void> {
+  const { config, mode, repeat, trialId, trajectoryId } = claim;
+  const { signal } = tools;
+  let apiKey: string | undefined;
+  try {
+    if (trajectoryId && claim.run.encryptedKey) apiKey = decrypt(claim.run.encryptedKey);
+    const benchmark = benchmarkOf(claim.benchmark);
+    const setting = { mode, repeat, trialId, signal, seed: config.seed, options: config.agent.options };
+    await withScoreContext(tools.host, claim.case, setting, async (context) => {
+      if (!trajectoryId) return score(claim, benchmark, context);
+      const attempt = await makeAttempt({ claim, trajectoryId, benchmark, context, apiKey });
+      attempt.detail &&= redactKeys(attempt.detail, apiKey);
+      attempt.reply &&= redactKeys(attempt.reply, apiKey);
+      await commit(claim, signal, (tx) => commitAttempt(tx, claim, attempt, tools));
+    });
+  } catch (error) {
+    if (signal.aborted) return handBack(claim);
+    // A worker that was given up for dead finds its sandbox gone. That is no result.
+    if (isDatabaseFault(error) || !(await tools.stillHeld())) throw error;
+    await fail(claim, error, redactKeys(messageOf(error), apiKey), signal);
+  }
+}
+
+async function score(claim: Claim, benchmark: Benchmark, context: ScoreContext): Promise<void> {
+  const { work, measures } = await persistently(() => loadWork(claim.attemptId), context.signal);
+  const startedAt = Date.now();
+  const result = await benchmark.score(work, context);
+  // A command that was cut short looks like a time-out, which would be a FAIL.
+  context.signal.throwIfAborted();
+  const scoring = {
+    ...result,
+    measures: { ...measures, ...result.measures },
+    oracleDigest: context.case.oracleDigest,
+    checked: true,
+    durationMs: Date.now() - startedAt,
+  };
+  await commit(claim, context.signal, (tx, run) => commitScoring(tx, run, idsOf(claim), scoring));
+}
+
+async function fail(claim: Claim, error: unknown, cause: string, signal: AbortSignal): Promise<void> {
+  log.warn({ trial: claim.trialId, cause }, "A trial ended in ERROR");
+  const isRejected = claim.trajectoryId && error instanceof ModelError && error.failure === "rejected";
+  await commit(claim, signal, async (tx, run) => {
+    await commitError(tx, run, idsOf(claim), cause);
+    if (isRejected) await stopRun(tx, run, cause);
+  });
+}
+
+/** Lets another worker have the trial. If it has moved on already, only its spend is left to account for. */
+async function handBack(claim: Claim): Promise<void> {
+  const handedBack = await underLease(claim, async (tx) => {
+    await closeOpenAttempts(tx, claim.trialId, "Its worker was stopped.");
+    await tx.trial.updateMany({ where: { id: claim.trialId }, data: { state: "waiting" } });
+  });
+  if (!handedBack) await countLateSpend(claim);
+}
+
+async function commit(
+  claim: Claim,
+  signal: AbortSignal,
+  change: (tx: Transaction, run: LockedRun) => Promise<void>,
+): Promise<void> {
+  if (!(await persistently(() => underLease(claim, change), signal))) await countLateSpend(claim);
+}
+
+function countLateSpend({ runId }: Claim): Promise<void> {
+  return briefTransaction(async (tx) => {
+    const run = await lockRun(tx, runId);
+    if (run?.finishedAt) await settleRun(tx, run);
+  });
+}
+
+function idsOf({ trialId, attemptId, case: { id } }: Claim): TrialIds {
+  return { trialId, attemptId, caseId: id };
+}
