@@ -4,7 +4,7 @@ import path from "node:path";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
-import { extract, pack, type Headers } from "tar-stream";
+import { extract, pack, type Header } from "tar-stream";
 import { messageOf, Problem } from "@/lib/errors";
 
 // Fixed, so that equal files give an equal archive; after 1980, which zip-based build tools need.
@@ -62,13 +62,13 @@ export async function packFolder(folder: string, filter: PackFilter = () => true
 export async function* tarEntries(
   tar: Readable | Buffer,
   filenameEncoding: BufferEncoding = "utf8",
-): AsyncIterable<{ header: Headers; content: AsyncIterable<Buffer> }> {
-  const entries = extract({ filenameEncoding });
+): AsyncIterable<{ header: Header; content: AsyncIterable<Buffer> }> {
+  const entries = extract({ filenameEncoding } as Parameters<typeof extract>[0]);
   const source = Buffer.isBuffer(tar) ? Readable.from([tar]) : tar;
   source.on("error", (error) => entries.destroy(error)).pipe(entries);
   try {
     for await (const entry of entries) {
-      yield { header: entry.header, content: entry };
+      yield { header: entry.header, content: entry as AsyncIterable<Buffer> };
       entry.resume();
     }
   } finally {

@@ -15,7 +15,7 @@ export function parsePatch(patch: Buffer | string): FileDiff[] {
   if (lines.at(-1) === "") lines.pop();
   const files: FileDiff[] = [];
   let awaitsNames = false;
-  for (let index = 0; index < lines.length; ) {
+  for (let index = 0; index < lines.length;) {
     const line = (lines[index] ?? "").replace(/\r$/, "");
     if (line.startsWith(GIT_HEADER)) {
       files.push(emptyDiff(pathInGitHeader(line.slice(GIT_HEADER.length))));

@@ -1,0 +1,81 @@
+import type { ImageSpec, SandboxKind, SandboxOptions, Snapshot } from "@/lib/sandbox";
+import type { Spawn } from "./channel/pipe";
+import type { Shell } from "./channel/shell";
+
+// The little that differs between the kinds of sandbox. Commands, files, changes and ports are built on it once.
+
+/** A file system, and a shell that finds its root at `prefix`. */
+export interface View {
+  shell: Shell;
+  prefix: string;
+}
+
+export interface Usage {
+  /** Beyond what the snapshot holds. */
+  diskBytes: number;
+  /** Absent where the kernel enforces the limit. */
+  memoryBytes?: number;
+}
+
+/** One isolated file system and its processes. */
+export interface Box {
+  /** Starts a process inside, and before that the box itself if it was stopped. */
+  spawn: Spawn;
+  /** Folders that are the host's, and read-only. */
+  readonly hostFolders: string[];
+  /** Whether the files of a renamed folder keep their change times. */
+  readonly movesKeepTimes: boolean;
+  /** Throws if what the box runs on has failed, which tells that from a box that its own commands broke. */
+  check(): Promise<void>;
+  usage(): Promise<Usage>;
+  /** Reads the snapshot that the box started from. */
+  withSnapshot<T>(work: (snapshot: View) => Promise<T>): Promise<T>;
+  /** Reads the box while none of its processes can run, with programs that are not its own, and leaves it stopped. */
+  withFinal<T>(work: (final: View, snapshot: View) => Promise<T>): Promise<T>;
+  /** Gives write access to the folder that every box sees as TOOLS_FOLDER. */
+  withTools(work: (spawn: Spawn, folder: string) => Promise<void>): Promise<void>;
+  /** Ends its processes and keeps its files. */
+  stop(): Promise<void>;
+  /** Turns the stopped box into a snapshot, all at once. */
+  save(id: string, label: string): Promise<Snapshot>;
+  destroy(): Promise<void>;
+}
+
+export interface Prepared {
+  id: string;
+  kind: "case" | "image";
+  label: string;
+  bytes: number;
+  createdAt: Date;
+}
+
+/** Makes a thing unless it can be found, once for all who ask on this machine. */
+export type Once = <T>(id: string, label: string, find: () => Promise<T | null>, make: () => Promise<T>) => Promise<T>;
+
+export interface Backend {
+  readonly kind: SandboxKind;
+  readonly cpus: number;
+  readonly memoryBytes: number;
+  image(spec: ImageSpec, once: Once): Promise<Snapshot>;
+  findPrepared(id: string): Promise<Snapshot | null>;
+  start(snapshot: Snapshot, options: SandboxOptions, limits: SandboxLimits, trial?: string): Promise<Box>;
+  listPrepared(): Promise<Prepared[]>;
+  /** False if a sandbox uses it. */
+  removePrepared(prepared: Prepared): Promise<boolean>;
+  /** Does nothing while any sandbox exists. */
+  removeTools(): Promise<void>;
+  /** Returns how many it removed. */
+  removeOrphans(liveWorkers: string[]): Promise<number>;
+  close(): Promise<void>;
+}
+
+export interface SandboxLimits {
+  memoryBytes: number;
+  processes: number;
+  diskBytes: number;
+}
+
+/** A first process that reaps orphans, that nothing inside can signal, and that ends when its input does. */
+export const KEEPER = ["bash", "-c", "trap '' HUP INT QUIT TERM; while read -r; do :; done"];
+
+export const DEFAULT_HOSTNAME = "sandbox";

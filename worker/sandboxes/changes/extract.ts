@@ -1,0 +1,91 @@
+import type { Extraction, SkippedFile } from "@/lib/patches/patch";
+import type { View } from "@/worker/sandboxes/backend";
+import { fromBytes } from "@/worker/sandboxes/channel/quote";
+import type { Baseline, Tracked } from "./baseline";
+import { MAX_FILE_BYTES, readContents, type Contents } from "./contents";
+import { writePatch, type FileChange, type Version } from "./git-patch";
+import { differences, listTree, statusOf, type Difference, type Entry } from "./listing";
+
+const MAX_PATCH_BYTES = 64 * 2 ** 20;
+const MAX_NEW_FILES = 10_000;
+const MAX_SKIPPED = 1000;
+const PATCH_IS_FULL = "The patch is full";
+// `git apply` refuses a whole patch for one name that some file system would take for .git.
+const RESERVED_NAME = /(^|[/\\])(\.git|git~1)[. ]*($|[/\\:])/i;
+const RESERVED_LINK = /(^|\/)\.gitmodules($|\/)/i;
+
+export async function extractPatch(
+  { store, workspace }: Tracked,
+  baseline: Baseline,
+  final: View,
+  snapshot: View,
+): Promise<Omit<Extraction, "outside">> {
+  const skipped: SkippedFile[] = [];
+  /** For a filter: lists the file as skipped if there is a reason, and keeps it otherwise. */
+  function keepUnless(reason: string | null, difference: Difference): boolean {
+    if (reason && !difference.doubtful && skipped.length < MAX_SKIPPED) {
+      const { path } = difference;
+      skipped.push({ path: fromBytes(path), status: statusOf(difference), bytes: bytesOf(difference), reason });
+    }
+    return !reason;
+  }
+
+  let newFiles = 0;
+  let newBytes = 0;
+  const candidates = baseline
+    .rules(differences(baseline.listing, await listTree(final, baseline.root)))
+    .sort(editsThenSmallest)
+    .filter((difference) => keepUnless(whyUnfit(difference, workspace.maxNewFileBytes), difference))
+    .filter((difference) => {
+      const isOver =
+        !difference.before && (++newFiles > MAX_NEW_FILES || (newBytes += bytesOf(difference)) > MAX_PATCH_BYTES);
+      return keepUnless(isOver ? PATCH_IS_FULL : null, difference);
+    });
+
+  const originals = await baseline.originals(
+    candidates.flatMap(({ before }) => before ?? []),
+    snapshot,
+  );
+  const current = await readContents(
+    final,
+    baseline.root,
+    candidates.flatMap(({ after }) => after ?? []),
+    store,
+  );
+
+  const changes: FileChange[] = [];
+  let total = 0;
+  for (const difference of candidates) {
+    const [before, after] = [versionOf(difference.before, originals), versionOf(difference.after, current)];
+    if (!keepUnless(before === null || after === null ? "It could not be read" : null, difference)) continue;
+    if (before?.digest === after?.digest && before?.mode === after?.mode) continue;
+    total += bytesOf(difference);
+    if (!keepUnless(total > MAX_PATCH_BYTES ? PATCH_IS_FULL : null, difference)) continue;
+    changes.push({ path: difference.path, before: before ?? undefined, after: after ?? undefined });
+  }
+  return { patch: await writePatch(changes, store), skipped };
+}
+
+/** Null if the file is there but was not read. */
+function versionOf(entry: Entry | undefined, contents: Contents): Version | null | undefined {
+  if (!entry) return undefined;
+  const digest = contents.get(entry.path);
+  return entry.mode && digest ? { mode: entry.mode, digest } : null;
+}
+
+function bytesOf({ before, after }: Difference): number {
+  return (after ?? before)?.bytes ?? 0;
+}
+
+/** So that what a full patch leaves out is least likely to be the fix. */
+function editsThenSmallest(a: Difference, b: Difference): number {
+  return Number(statusOf(b) === "modified") - Number(statusOf(a) === "modified") || bytesOf(a) - bytesOf(b);
+}
+
+function whyUnfit({ path, before, after }: Difference, maxNewFileBytes: number): string | null {
+  if (before?.mode === null || after?.mode === null) return "Not a regular file";
+  if (RESERVED_NAME.test(path) || (after?.mode === "120000" && RESERVED_LINK.test(path)))
+    return "Git reserves this name";
+  const limit = before ? MAX_FILE_BYTES : Math.min(maxNewFileBytes, MAX_FILE_BYTES);
+  return Math.max(before?.bytes ?? 0, after?.bytes ?? 0) > limit ? `Larger than ${limit} bytes` : null;
+}

@@ -1,0 +1,64 @@
+import fs from "node:fs/promises";
+import path from "node:path";
+import { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
+import { quoteGitPath } from "@/lib/patches/git-path";
+import { expectSuccess, feed, spawnLocal, type Pipe } from "@/worker/sandboxes/channel/pipe";
+import type { ContentStore } from "./content-store";
+
+export interface Version {
+  mode: string;
+  digest: string;
+}
+
+export interface FileChange {
+  path: string;
+  before?: Version;
+  after?: Version;
+}
+
+/**
+ * Has the worker's git write the patch, from two commits in a bare repository of its own. The agent's paths never become
+ * files on the worker, and no configuration, attribute or hook has a say.
+ */
+export async function writePatch(changes: FileChange[], store: ContentStore): Promise<Buffer> {
+  if (changes.length === 0) return Buffer.alloc(0);
+  const repository = await fs.mkdtemp(path.join(store.folder, "git-"));
+  await Promise.all([
+    fs.mkdir(path.join(repository, "objects")),
+    fs.mkdir(path.join(repository, "refs")),
+    fs.writeFile(path.join(repository, "HEAD"), "ref: refs/heads/before\n"),
+  ]);
+  const env = { PATH: process.env.PATH, GIT_DIR: ".", GIT_CONFIG_NOSYSTEM: "1", GIT_ATTR_NOSYSTEM: "1" };
+  const git = (...args: string[]): Pipe =>
+    spawnLocal(["git", "-c", "core.bare=true", "-c", "core.fsync=none", ...args], {
+      cwd: repository,
+      env: env as unknown as NodeJS.ProcessEnv,
+    });
+
+  const action = "write the patch with git";
+  await feed(
+    git("fast-import", "--quiet", "--done"),
+    Readable.from(commits(changes, store), { objectMode: false }),
+    action,
+  );
+  const diff = git("diff-tree", "-r", "--binary", "--full-index", "--no-renames", "before", "after");
+  const patch = await buffer(diff.stdout);
+  await expectSuccess(diff, action);
+  return patch;
+}
+
+async function* commits(changes: FileChange[], store: ContentStore): AsyncIterable<string | Buffer> {
+  for (const side of ["before", "after"] as const) {
+    yield `commit refs/heads/${side}\ncommitter Faultline <> 0 +0000\ndata 0\n`;
+    for (const change of changes) {
+      const version = change[side];
+      if (!version) continue;
+      const content = await store.get(version.digest);
+      yield `M ${version.mode} inline ${quoteGitPath(Buffer.from(change.path, "latin1"))}\ndata ${content.length}\n`;
+      yield content;
+      yield "\n";
+    }
+  }
+  yield "done\n";
+}

@@ -1,0 +1,46 @@
+import { Channel, CHANNEL_ARGV, ChannelLost, type Reply, type RunOptions } from "./channel";
+import type { Spawn } from "./pipe";
+
+const OWN_SCRIPT: RunOptions = { timeoutMs: 1_800_000, maxBytes: 64 * 2 ** 20 };
+
+/** Runs scripts in one place. It keeps channels open, with one for each script under way, and replaces dead ones. */
+export class Shell {
+  private idle: Channel[] = [];
+  private readonly all = new Set<Channel>();
+
+  constructor(readonly spawn: Spawn) {}
+
+  async run(script: string, options: RunOptions): Promise<Reply> {
+    const reused = this.idle.pop();
+    const channel = reused ?? (await Channel.open(await this.spawn(CHANNEL_ARGV)));
+    this.all.add(channel);
+    try {
+      const reply = await channel.run(script, options);
+      this.idle.push(channel);
+      return reply;
+    } catch (error) {
+      channel.close();
+      this.all.delete(channel);
+      const diedWhileIdle = reused && error instanceof ChannelLost && !error.group && !error.timedOut;
+      if (diedWhileIdle) return this.run(script, options);
+      throw error;
+    }
+  }
+
+  /** The whole output of a script of ours, which must succeed. `action` completes "Could not". */
+  async output(script: string, action: string): Promise<Buffer> {
+    const { code, timedOut, output, size } = await this.run(script, OWN_SCRIPT);
+    if (timedOut) throw new Error(`Could not ${action}: it took too long.`);
+    if (size > output.length) throw new Error(`Could not ${action}: there is too much of it.`);
+    if (code === 0) return output;
+    const lastLines = output.subarray(-500).toString().split("\0").at(-1)?.trim();
+    throw new Error(`Could not ${action}: ${lastLines || `exit code ${code}`}`);
+  }
+
+  /** Closes every channel. A later script opens a new one. */
+  close(): void {
+    this.all.forEach((channel) => channel.close());
+    this.all.clear();
+    this.idle = [];
+  }
+}

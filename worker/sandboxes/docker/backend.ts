@@ -1,0 +1,88 @@
+import type Docker from "dockerode";
+import type { SandboxOptions } from "@/lib/sandbox";
+import { DEFAULT_HOSTNAME, type Backend, type SandboxLimits } from "@/worker/sandboxes/backend";
+import type { HostOptions } from "@/worker/sandboxes/host";
+import { DockerBox, toolsMount, toolsVolume } from "./box";
+import { ask, CONFLICT, createClient, LABELS, NOT_FOUND } from "./client";
+import { removeContainer, startContainer } from "./container";
+import { ensureImage, findImage, listImages, preparedTag } from "./images";
+import { SnapshotReaders } from "./snapshot-readers";
+
+const ANSWER_TIMEOUT_MS = 30_000;
+const CPU_SHARES = { usual: 1024, priority: 16_384 };
+const SHM_BYTES = 2 ** 30;
+// Without SYS_CHROOT, the first process cannot be made to show the extraction a false root.
+const DROPPED_CAPABILITIES = ["SYS_CHROOT", "MKNOD"];
+
+interface DaemonInfo {
+  NCPU: number;
+  MemTotal: number;
+  CpuCfsQuota: boolean;
+}
+
+export async function openDocker({ instance, worker }: HostOptions): Promise<Backend> {
+  const client = createClient(instance, worker);
+  const { docker, ownFilter } = client;
+  const askInfo = docker.info as unknown as (options: { abortSignal: AbortSignal }) => Promise<DaemonInfo>;
+  const daemon = await askInfo.call(docker, { abortSignal: AbortSignal.timeout(ANSWER_TIMEOUT_MS) });
+  const readers = new SnapshotReaders(client);
+
+  return {
+    kind: "docker",
+    cpus: daemon.NCPU,
+    memoryBytes: daemon.MemTotal,
+    image: (spec, once) => ensureImage(client, spec, once),
+    findPrepared: (id) => findImage(client, preparedTag(client, id)),
+    async start({ id }, options, limits, trial = "") {
+      const container = await startContainer(client, {
+        Image: id,
+        Hostname: options.hostname ?? DEFAULT_HOSTNAME,
+        Labels: { [LABELS.trial]: trial },
+        HostConfig: {
+          ...isolation(options),
+          ...resources(options, limits, daemon),
+          Mounts: [toolsMount(client, true)],
+        },
+      });
+      return new DockerBox(client, container, id, readers);
+    },
+    listPrepared: () => listImages(client),
+    async removePrepared({ id, label }) {
+      await readers.removeIdle();
+      return (await ask(`remove ${label}`, docker.getImage(id).remove(), NOT_FOUND, CONFLICT)) !== null;
+    },
+    async removeTools() {
+      await ask("remove the agents' tools", docker.getVolume(toolsVolume(client)).remove(), NOT_FOUND, CONFLICT);
+    },
+    async removeOrphans(liveWorkers) {
+      const containers = await ask("list containers", docker.listContainers({ all: true, filters: ownFilter }));
+      // A container with no worker is a step of a build, or someone's own look at one of our images.
+      const orphans = containers.filter(({ Labels }) => ![...liveWorkers, ""].includes(Labels[LABELS.worker] ?? ""));
+      for (const { Id } of orphans) await removeContainer(docker.getContainer(Id));
+      return orphans.length;
+    },
+    close: () => readers.removeIdle(),
+  };
+}
+
+function isolation({ network, hostname, capabilities = [], seccompUnconfined }: SandboxOptions): Docker.HostConfig {
+  return {
+    NetworkMode: network ? "default" : "none",
+    ExtraHosts: [`${hostname ?? DEFAULT_HOSTNAME}:127.0.0.1`],
+    CapAdd: capabilities,
+    CapDrop: DROPPED_CAPABILITIES.filter((name) => !capabilities.includes(name)),
+    SecurityOpt: seccompUnconfined ? ["seccomp=unconfined"] : [],
+  };
+}
+
+function resources({ cpus, priority }: SandboxOptions, limits: SandboxLimits, daemon: DaemonInfo): Docker.HostConfig {
+  return {
+    NanoCpus: cpus && daemon.CpuCfsQuota ? Math.round(Math.min(cpus, daemon.NCPU) * 1e9) : undefined,
+    CpuShares: priority ? CPU_SHARES.priority : CPU_SHARES.usual,
+    Memory: limits.memoryBytes,
+    MemorySwap: limits.memoryBytes,
+    PidsLimit: limits.processes,
+    ShmSize: SHM_BYTES,
+    Ulimits: [{ Name: "fsize", Soft: limits.diskBytes, Hard: limits.diskBytes }],
+  };
+}

@@ -1,0 +1,109 @@
+import type Docker from "dockerode";
+import { TOOLS_FOLDER, type Snapshot } from "@/lib/sandbox";
+import type { Box, Usage, View } from "@/worker/sandboxes/backend";
+import type { Pipe, Spawn } from "@/worker/sandboxes/channel/pipe";
+import { ask, CONFLICT, LABELS, NOT_MODIFIED, type Client } from "./client";
+import { removeContainer, spawnIn, startHelper } from "./container";
+import { preparedTag } from "./images";
+import type { SnapshotReaders } from "./snapshot-readers";
+
+export function toolsVolume(client: Client): string {
+  return `${client.prefix}-tools`;
+}
+
+export function toolsMount(client: Client, readOnly: boolean): Docker.MountSettings {
+  const options = { NoCopy: true, Labels: { [LABELS.instance]: client.instance } };
+  return {
+    Type: "volume",
+    Source: toolsVolume(client),
+    Target: TOOLS_FOLDER,
+    ReadOnly: readOnly,
+    VolumeOptions: options as unknown as Docker.MountSettings["VolumeOptions"],
+  };
+}
+
+export class DockerBox implements Box {
+  readonly hostFolders = [];
+  // The overlay file system copies a folder of the image in order to rename it.
+  readonly movesKeepTimes = false;
+  private running: Promise<unknown> | null = Promise.resolve();
+
+  constructor(
+    private readonly client: Client,
+    private readonly container: Docker.Container,
+    private readonly image: string,
+    private readonly readers: SnapshotReaders,
+  ) {}
+
+  async spawn(argv: string[]): Promise<Pipe> {
+    await this.resume();
+    return spawnIn(this.container, argv);
+  }
+
+  async check(): Promise<void> {
+    const { State } = await ask("find the sandbox", this.container.inspect());
+    if (State.Running) return;
+    const cause = State.OOMKilled ? "it ran out of memory" : State.Error || `exit code ${State.ExitCode}`;
+    throw new Error(`The sandbox's container has stopped: ${cause}.`);
+  }
+
+  async usage(): Promise<Usage> {
+    const info = await this.container.inspect({ size: true } as Docker.ContainerInspectOptions);
+    return { diskBytes: (info as { SizeRw?: number }).SizeRw ?? 0 };
+  }
+
+  withSnapshot<T>(work: (snapshot: View) => Promise<T>): Promise<T> {
+    return this.readers.use(this.image, work);
+  }
+
+  /**
+   * The agent is root in its container and can replace any program there. So it is frozen, and a fresh container of the
+   * same snapshot joins its process namespace and reads its files through /proc.
+   */
+  async withFinal<T>(work: (final: View, snapshot: View) => Promise<T>): Promise<T> {
+    await this.resume();
+    await ask("pause the sandbox", this.container.pause());
+    try {
+      const config = { PidMode: `container:${this.container.id}`, CapAdd: ["SYS_PTRACE"] };
+      const { shell, remove } = await startHelper(this.client, this.image, config);
+      try {
+        // Otherwise a view that cannot be reached would pass for a workspace that was deleted.
+        await shell.output("cd /proc/1/root/", "reach the sandbox's files");
+        return await work({ shell, prefix: "/proc/1/root" }, { shell, prefix: "" });
+      } finally {
+        await remove();
+      }
+    } finally {
+      await this.stop();
+    }
+  }
+
+  async withTools(work: (spawn: Spawn, folder: string) => Promise<void>): Promise<void> {
+    const { shell, remove } = await startHelper(this.client, this.image, { Mounts: [toolsMount(this.client, false)] });
+    await work(shell.spawn, TOOLS_FOLDER).finally(remove);
+  }
+
+  async stop(): Promise<void> {
+    await ask("stop the sandbox", this.container.kill(), CONFLICT);
+    await ask("stop the sandbox", this.container.wait());
+    this.running = null;
+  }
+
+  async save(id: string, label: string): Promise<Snapshot> {
+    const [repo, tag] = preparedTag(this.client, id).split(":");
+    const Labels = { [LABELS.title]: label, [LABELS.worker]: "", [LABELS.trial]: "" };
+    const committing = this.container.commit({
+      _query: { container: this.container.id, repo, tag },
+      _body: { Labels },
+    });
+    return { id: (await ask<{ Id: string }>(`keep ${label}`, committing)).Id };
+  }
+
+  destroy(): Promise<void> {
+    return removeContainer(this.container);
+  }
+
+  private resume(): Promise<unknown> {
+    return (this.running ??= ask("start the sandbox again", this.container.start(), NOT_MODIFIED));
+  }
+}

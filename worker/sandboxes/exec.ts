@@ -1,0 +1,59 @@
+import type { ExecOptions, ExecResult } from "@/lib/sandbox";
+import type { Box } from "./backend";
+import { ChannelLost, type Reply } from "./channel/channel";
+import { quote } from "./channel/quote";
+import type { Shell } from "./channel/shell";
+
+const DEFAULT_MAX_OUTPUT_BYTES = 256 * 1024;
+// Linux takes no longer argument than 128 KiB.
+const MAX_ARGUMENT_BYTES = 120_000;
+const NEARLY_FULL_KIB = 64 * 1024;
+const QUICK = { timeoutMs: 30_000, maxBytes: 1024 };
+const CANNOT_RUN = 126;
+const KILLED = 137;
+
+/** What a command does to its own sandbox is a result. What fails underneath it is a throw. */
+export async function exec(
+  box: Box,
+  shell: Shell,
+  command: string,
+  options: ExecOptions & { cwd: string },
+): Promise<ExecResult> {
+  const { timeoutMs, signal, maxOutputBytes: maxBytes = DEFAULT_MAX_OUTPUT_BYTES } = options;
+  if (signal?.aborted) return { kind: "timedOut", output: "" };
+  if (command.includes("\0"))
+    return { kind: "exited", code: CANNOT_RUN, output: "A command cannot hold a NUL byte.\n" };
+  try {
+    const reply = await shell.run(scriptFor(command, options), { timeoutMs, maxBytes, signal });
+    const output = textOf(reply);
+    if (reply.timedOut) return { kind: "timedOut", output };
+    if (reply.code !== 0 && /no space left on device/i.test(output)) await throwIfDiskIsFull(shell);
+    return { kind: "exited", code: reply.code, output };
+  } catch (error) {
+    if (!(error instanceof ChannelLost)) throw error;
+    await box.check();
+    if (!error.timedOut)
+      return { kind: "exited", code: error.group ? KILLED : CANNOT_RUN, output: `${error.message}\n` };
+    if (error.group) await shell.run(`kill -KILL -- -${error.group}`, QUICK).catch(() => {});
+    return { kind: "timedOut", output: "" };
+  }
+}
+
+function scriptFor(command: string, { cwd, env = {} }: ExecOptions & { cwd: string }): string {
+  const exports = Object.entries(env).map(([name, value]) => `export ${quote(`${name}=${value}`)};`);
+  const run =
+    Buffer.byteLength(command) > MAX_ARGUMENT_BYTES ? `<(printf %s ${quote(command)})` : `-c -- ${quote(command)}`;
+  return `become_command; cd -- ${quote(cwd)} || exit ${CANNOT_RUN}; ${exports.join(" ")} exec -a bash "$BASH" ${run}`;
+}
+
+function textOf({ output, size }: Reply): string {
+  if (size === output.length) return output.toString();
+  const half = output.length / 2;
+  return `${output.toString("utf8", 0, half)}\n[… ${size - output.length} bytes cut …]\n${output.toString("utf8", half)}`;
+}
+
+/** A build that fails for want of the machine's disk says nothing about the patch. */
+async function throwIfDiskIsFull(shell: Shell): Promise<void> {
+  const { output } = await shell.run("df -k --output=avail / | tail -n 1", QUICK);
+  if (parseInt(output.toString(), 10) < NEARLY_FULL_KIB) throw new Error("The disk that holds the sandboxes is full.");
+}

@@ -1,0 +1,36 @@
+import { messageOf, Problem } from "@/lib/errors";
+import type { SandboxKind } from "@/lib/sandbox";
+import type { Backend } from "./backend";
+import { manageHost, type HostOptions, type ManagedHost } from "./host";
+
+export type { Prepared } from "./backend";
+export type { ManagedHost } from "./host";
+
+const BACKENDS: Record<SandboxKind, (options: HostOptions) => Promise<Backend>> = {
+  docker: async (options) => (await import("./docker/backend")).openDocker(options),
+  namespace: async (options) => (await import("./namespace/backend")).openNamespace(options),
+};
+
+const REMEDIES: Record<SandboxKind, string> = {
+  docker: "Start Docker, or point DOCKER_HOST at a daemon that this user may use.",
+  namespace: "It needs Linux with util-linux, and unprivileged user namespaces allowed.",
+};
+
+/** `auto` takes Docker if it answers. */
+export async function openSandboxHost(options: HostOptions & { choice: "auto" | SandboxKind }): Promise<ManagedHost> {
+  const kinds: SandboxKind[] = options.choice === "auto" ? ["docker", "namespace"] : [options.choice];
+  const failures: string[] = [];
+  for (const kind of kinds) {
+    const backend = await BACKENDS[kind](options).catch((error: unknown) => {
+      failures.push(`The ${kind} sandbox cannot be used (${messageOf(error)}). ${REMEDIES[kind]}`);
+    });
+    if (!backend) continue;
+    try {
+      return manageHost(backend, options);
+    } catch (error) {
+      await backend.close();
+      throw error;
+    }
+  }
+  throw new Problem("unavailable", failures.join(" "));
+}

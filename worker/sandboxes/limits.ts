@@ -1,0 +1,49 @@
+import { Problem } from "@/lib/errors";
+import { envNumber } from "@/lib/settings";
+import type { Box, SandboxLimits } from "./backend";
+
+const MIB = 2 ** 20;
+const SMALLEST_LIMIT = 16;
+const MIN_INTERVAL_MS = 3000;
+// Measuring a large tree is slow, so it gets no more than a twentieth of the time.
+const REST_PER_MEASUREMENT = 20;
+
+export function limitsFromEnv(machineMemoryBytes: number): SandboxLimits {
+  return {
+    memoryBytes: envLimit("FAULTLINE_SANDBOX_MEMORY_MB", Math.floor((0.75 * machineMemoryBytes) / MIB)) * MIB,
+    processes: envLimit("FAULTLINE_SANDBOX_PROCESSES", 8192),
+    diskBytes: envLimit("FAULTLINE_SANDBOX_DISK_MB", 20_480) * MIB,
+  };
+}
+
+function envLimit(name: string, fallback: number): number {
+  const value = envNumber(name, fallback);
+  if (Number.isInteger(value) && value >= SMALLEST_LIMIT) return value;
+  throw new Problem("invalid_input", `${name} must be a whole number, ${SMALLEST_LIMIT} or more, not ${value}.`);
+}
+
+/** Looks after the limits that the kernel cannot. Returns a function that stops it. */
+export function watchLimits(box: Box, limits: SandboxLimits, onExceeded: (error: Error) => void): () => void {
+  let timer: NodeJS.Timeout | null = setTimeout(measure, MIN_INTERVAL_MS).unref();
+
+  async function measure(): Promise<void> {
+    const start = performance.now();
+    // Whatever keeps it from measuring shows in the next command, with a better message.
+    const usage = await box.usage().catch(() => null);
+    if (!timer) return;
+    if (usage && usage.diskBytes > limits.diskBytes) return onExceeded(exceeded("disk", limits.diskBytes));
+    if ((usage?.memoryBytes ?? 0) > limits.memoryBytes) return onExceeded(exceeded("memory", limits.memoryBytes));
+    const rest = REST_PER_MEASUREMENT * (performance.now() - start);
+    timer = setTimeout(measure, Math.min(Math.max(MIN_INTERVAL_MS, rest), 60_000)).unref();
+  }
+
+  return () => {
+    clearTimeout(timer ?? undefined);
+    timer = null;
+  };
+}
+
+function exceeded(what: "disk" | "memory", bytes: number): Error {
+  const setting = `FAULTLINE_SANDBOX_${what.toUpperCase()}_MB`;
+  return new Error(`The sandbox was stopped: it used more than ${bytes / MIB} MB of ${what} (${setting}).`);
+}
