@@ -1,5 +1,5 @@
 import { headers } from "next/headers";
-import { redirect } from "next/navigation";
+import { notFound, redirect } from "next/navigation";
 import { cache } from "react";
 import { actorOfCookie } from "./logins";
 import type { Actor, Viewer } from "./viewer";
@@ -10,4 +10,10 @@ export const currentViewer = cache(async (): Promise<Viewer> => actorOfCookie(aw
 /** Sends a visitor to log in, and from there back to `path`. */
 export async function requireLogin(path: string): Promise<Actor> {
   return (await currentViewer()) ?? redirect(`/login?next=${encodeURIComponent(path)}`);
+}
+
+/** Each admin page calls this itself: a layout is not rendered again when its pages are fetched. */
+export async function requireAdmin(path: string): Promise<Actor> {
+  const viewer = await requireLogin(path);
+  return viewer.role === "admin" ? viewer : notFound();
 }

@@ -1,4 +1,5 @@
 import { storableText } from "@/lib/text";
+import { NumberedPageQuery } from "./page";
 
 export interface SearchProps {
   searchParams: Promise<Record<string, string | string[] | undefined>>;
@@ -15,4 +16,9 @@ export function localPath(wanted: string | undefined): string {
   const here = "http://here.invalid";
   const url = URL.parse(wanted ?? "/", here);
   return url?.origin === here && !url.pathname.startsWith("//") ? `${url.pathname}${url.search}` : "/";
+}
+
+/** A numbered cursor in a page's URL. A broken one gives the first page. */
+export function cursorOf(typed: string | undefined): number | undefined {
+  return NumberedPageQuery.shape.cursor.safeParse(typed).data;
 }

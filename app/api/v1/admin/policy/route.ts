@@ -1,5 +1,6 @@
 import { changePolicy, getPolicy, Policy } from "@/lib/accounts/policy";
 import { route } from "@/lib/http/route";
+import { forgivingParser } from "@/lib/input/forgiving";
 
 export const GET = route({
   summary: "Read the policy on sign-up, approval and quotas",
@@ -12,6 +13,7 @@ export const PATCH = route({
   summary: "Change the policy",
   access: "admin",
   body: Policy.partial(),
+  parseBody: forgivingParser(Policy.partial()),
   response: Policy,
   handler: ({ viewer, body }) => changePolicy(viewer, body),
 });

@@ -1,0 +1,79 @@
+import type { Metadata } from "next";
+import type { ReactElement } from "react";
+import { ApiButton } from "@/components/accounts/api-button";
+import { AdminPage } from "@/components/admin/admin-page";
+import { Actions, ActionsHeading, Detail } from "@/components/admin/cells";
+import { HideEntry } from "@/components/admin/hide-entry";
+import { NextPage } from "@/components/admin/next-page";
+import { Badge, ProvenanceBadge } from "@/components/ui/badge";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
+import { Table } from "@/components/ui/table";
+import { Tabs } from "@/components/ui/tabs";
+import { entriesOverview, type ModeratedEntry, suiteIds } from "@/lib/accounts/overview";
+import { requireAdmin } from "@/lib/accounts/session";
+import { cursorOf, readSearch, type SearchProps } from "@/lib/http/search-params";
+
+export const metadata: Metadata = { title: "Entries · Admin" };
+
+export default async function EntriesPage(props: SearchProps): Promise<ReactElement> {
+  await requireAdmin("/admin/entries");
+  const [search, suites] = await Promise.all([readSearch(props), suiteIds()]);
+  const suite = suites.find((id) => id === search.suite) ?? suites[0] ?? "";
+  const { items, next } = await entriesOverview(suite, cursorOf(search.cursor));
+  const tabs = suites.map((id) => ({ href: `/admin/entries?suite=${id}`, label: id, current: id === suite }));
+  return (
+    <AdminPage path="/admin/entries">
+      <Card
+        flush
+        title="Entries"
+        description="A hidden entry leaves the ranking, and everyone can read why. Its runs stay."
+        actions={<Tabs label="Suite" variant="segmented" tabs={tabs} />}
+        footer={next && <NextPage query={{ suite, cursor: next }} />}
+      >
+        {items.length === 0 ? (
+          <EmptyState title="This suite has no public entry">Submit a public run to make one.</EmptyState>
+        ) : (
+          <Table label="Entries">
+            <thead>
+              <tr>
+                <th>Entry</th>
+                <ActionsHeading />
+              </tr>
+            </thead>
+            <tbody>
+              {items.map((entry) => (
+                <EntryRow key={entry.id} entry={entry} />
+              ))}
+            </tbody>
+          </Table>
+        )}
+      </Card>
+    </AdminPage>
+  );
+}
+
+function EntryRow({ entry }: { entry: ModeratedEntry }): ReactElement {
+  const { id, model, agent, variant, endpoint, owner, provenance, hiddenReason } = entry;
+  return (
+    <tr>
+      <td className="w-3/5 wrap-anywhere">
+        <Link href={`/entries/${id}`} className="quiet-link font-medium">
+          {model ?? agent}
+        </Link>{" "}
+        <ProvenanceBadge provenance={provenance} /> {hiddenReason && <Badge tone="fail">hidden</Badge>}
+        <Detail>{[model && agent, variant, endpoint, owner?.name, hiddenReason].filter(Boolean).join(" · ")}</Detail>
+      </td>
+      <Actions>
+        {hiddenReason ? (
+          <ApiButton method="PATCH" path={`admin/entries/${id}`} body={{ hiddenReason: null }}>
+            Show again
+          </ApiButton>
+        ) : (
+          <HideEntry id={id} />
+        )}
+      </Actions>
+    </tr>
+  );
+}

@@ -1,0 +1,50 @@
+import type { Metadata } from "next";
+import type { ReactElement } from "react";
+import { AdminPage } from "@/components/admin/admin-page";
+import { NextPage } from "@/components/admin/next-page";
+import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
+import { Table } from "@/components/ui/table";
+import { listAudit } from "@/lib/accounts/audit";
+import { requireAdmin } from "@/lib/accounts/session";
+import { dateTime } from "@/lib/format";
+import { cursorOf, readSearch, type SearchProps } from "@/lib/http/search-params";
+
+export const metadata: Metadata = { title: "Log · Admin" };
+
+export default async function LogPage(props: SearchProps): Promise<ReactElement> {
+  await requireAdmin("/admin/log");
+  const { items, next } = await listAudit({ limit: 100, cursor: cursorOf((await readSearch(props)).cursor) });
+  return (
+    <AdminPage path="/admin/log">
+      <Card flush title="Who did what" footer={next && <NextPage query={{ cursor: next }} />}>
+        <Table label="Log" className="min-w-2xl">
+          <thead>
+            <tr>
+              <th className="w-48">When</th>
+              <th>Who</th>
+              <th>What</th>
+            </tr>
+          </thead>
+          <tbody>
+            {items.map(({ id, createdAt, actor, action, href }) => (
+              <tr key={id}>
+                <td className="whitespace-nowrap text-muted">{dateTime(createdAt)}</td>
+                <td className="min-w-48 wrap-anywhere">{actor}</td>
+                <td className="wrap-anywhere">
+                  {href ? (
+                    <Link href={href} className="quiet-link">
+                      {action}
+                    </Link>
+                  ) : (
+                    action
+                  )}
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </Table>
+      </Card>
+    </AdminPage>
+  );
+}

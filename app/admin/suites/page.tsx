@@ -1,0 +1,76 @@
+import type { Metadata } from "next";
+import type { ReactElement } from "react";
+import { AdminPage } from "@/components/admin/admin-page";
+import { ApiSwitch } from "@/components/admin/api-switch";
+import { Detail } from "@/components/admin/cells";
+import { WorkersCard } from "@/components/admin/workers-card";
+import { Card } from "@/components/ui/card";
+import { Code } from "@/components/ui/code";
+import { Link } from "@/components/ui/link";
+import { Table } from "@/components/ui/table";
+import { suitesOverview } from "@/lib/accounts/overview";
+import { requireAdmin } from "@/lib/accounts/session";
+import { count } from "@/lib/format";
+import { liveWorkers } from "@/lib/runs/workers";
+
+export const metadata: Metadata = { title: "Suites · Admin" };
+
+export default async function SuitesPage(): Promise<ReactElement> {
+  await requireAdmin("/admin/suites");
+  const [suites, workers] = await Promise.all([suitesOverview(), liveWorkers()]);
+  return (
+    <AdminPage path="/admin/suites">
+      <Card
+        flush
+        title="Suites"
+        description={
+          <>
+            Add one on the server with <Code>faultline suite add</Code>. Each worker prepares a case when it first needs
+            it.
+          </>
+        }
+        footer="With a network, an agent can fetch the upstream fix, so its runs say so and form entries of their own. A patch can print the oracle into the oracle's output: keep that to admins where the oracle must stay secret."
+      >
+        <Table label="Suites" className="min-w-2xl">
+          <thead>
+            <tr>
+              <th>Suite</th>
+              <th className="num">Cases</th>
+              <th className="num">Runnable</th>
+              <th className="num">Prepared so far</th>
+              <th>Agents</th>
+              <th>Oracle output</th>
+            </tr>
+          </thead>
+          <tbody>
+            {suites.map(({ id, name, cases, runnable, prepared, network, oracleOutputPublic }) => (
+              <tr key={id}>
+                <td>
+                  <Link href={`/leaderboards/${id}`} className="quiet-link font-medium">
+                    {name}
+                  </Link>
+                  <Detail>{id}</Detail>
+                </td>
+                <td className="num">{count(cases)}</td>
+                <td className="num">{count(runnable)}</td>
+                <td className="num">{count(prepared)}</td>
+                <td>
+                  <ApiSwitch path={`admin/suites/${id}`} field="network" on={network} label="Have a network" />
+                </td>
+                <td>
+                  <ApiSwitch
+                    path={`admin/suites/${id}`}
+                    field="oracleOutputPublic"
+                    on={oracleOutputPublic}
+                    label="Public"
+                  />
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </Table>
+      </Card>
+      <WorkersCard workers={workers} />
+    </AdminPage>
+  );
+}

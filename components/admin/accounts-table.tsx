@@ -1,0 +1,70 @@
+import type { ReactElement } from "react";
+import { ApiButton } from "@/components/accounts/api-button";
+import { Badge } from "@/components/ui/badge";
+import { Table } from "@/components/ui/table";
+import type { Account } from "@/lib/accounts/account";
+import { dateTime } from "@/lib/format";
+import { ApiSwitch } from "./api-switch";
+import { Actions, ActionsHeading, Detail } from "./cells";
+import { ResetLinkButton } from "./link-makers";
+
+export function AccountsTable({ accounts }: { accounts: Account[] }): ReactElement {
+  return (
+    <Table label="Accounts" className="min-w-2xl">
+      <thead>
+        <tr>
+          <th>Account</th>
+          <th>Joined</th>
+          <th>Runs start without approval</th>
+          <ActionsHeading />
+        </tr>
+      </thead>
+      <tbody>
+        {accounts.map((account) => (
+          <AccountRow key={account.id} {...account} />
+        ))}
+      </tbody>
+    </Table>
+  );
+}
+
+function AccountRow({ id, name, email, role, trusted, suspended, hasGithub, createdAt }: Account): ReactElement {
+  const path = `admin/accounts/${id}`;
+  const otherRole = role === "admin" ? "member" : "admin";
+  return (
+    <tr>
+      <td className="min-w-48 wrap-anywhere">
+        <span className="font-medium">{name}</span> {role === "admin" && <Badge tone="accent">admin</Badge>}{" "}
+        {suspended && <Badge tone="fail">suspended</Badge>} {hasGithub && <Badge>GitHub</Badge>}
+        <Detail>{email}</Detail>
+      </td>
+      <td className="whitespace-nowrap text-muted">{dateTime(createdAt)}</td>
+      <td>
+        {role === "admin" ? (
+          <span className="text-muted">Always</span>
+        ) : (
+          <ApiSwitch path={path} field="trusted" on={trusted} label="Trusted" />
+        )}
+      </td>
+      <Actions>
+        <ApiButton
+          method="PATCH"
+          path={path}
+          body={{ role: otherRole }}
+          confirm={`Change the role of ${email} to ${otherRole}?`}
+        >
+          Make {otherRole}
+        </ApiButton>
+        <ApiButton
+          method="PATCH"
+          path={path}
+          body={{ suspended: !suspended }}
+          variant={suspended ? "secondary" : "danger"}
+        >
+          {suspended ? "Reinstate" : "Suspend"}
+        </ApiButton>
+        <ResetLinkButton id={id} />
+      </Actions>
+    </tr>
+  );
+}

@@ -1,0 +1,84 @@
+import type { ReactElement } from "react";
+import { ApiButton } from "@/components/accounts/api-button";
+import { Badge, ProvenanceBadge } from "@/components/ui/badge";
+import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
+import { Table } from "@/components/ui/table";
+import type { RunQueue } from "@/lib/accounts/overview";
+import { count, dateTime } from "@/lib/format";
+import type { RunView } from "@/lib/runs/views";
+import { Actions, ActionsHeading, Detail } from "./cells";
+
+export function RunQueueCard({ title, empty, queue }: { title: string; empty: string; queue: RunQueue }): ReactElement {
+  const { runs, total } = queue;
+  return (
+    <Card title={title} flush footer={total > runs.length && `These are the oldest ${runs.length} of ${count(total)}.`}>
+      {total === 0 ? (
+        <p className="p-4 text-muted">{empty}</p>
+      ) : (
+        <Table label={title}>
+          <thead>
+            <tr>
+              <th>Run</th>
+              <th className="max-md:hidden">Set-up</th>
+              <th className="num">Trials</th>
+              <ActionsHeading />
+            </tr>
+          </thead>
+          <tbody>
+            {runs.map((run) => (
+              <RunRow key={run.id} run={run} />
+            ))}
+          </tbody>
+        </Table>
+      )}
+    </Card>
+  );
+}
+
+function RunRow({ run }: { run: RunView }): ReactElement {
+  const { id, name, trials, approved } = run;
+  const isActive = run.status === "queued" || run.status === "running";
+  return (
+    <tr>
+      <td className="wrap-anywhere">
+        <Link href={`/runs/${id}`} className="quiet-link font-medium">
+          {name}
+        </Link>{" "}
+        {run.visibility === "private" && <Badge>private</Badge>}{" "}
+        {run.provenance !== "executed" && <ProvenanceBadge provenance={run.provenance} />}
+        <Detail>
+          {run.owner?.name ?? "This instance"} · {run.suite} · {dateTime(run.createdAt)}
+        </Detail>
+      </td>
+      <td className="wrap-anywhere max-md:hidden">
+        {[run.model, run.agent].filter(Boolean).join(" with ")}
+        <Detail>
+          {[run.endpoint && `custom endpoint ${run.endpoint}`, run.variant, approved && run.waiting]
+            .filter(Boolean)
+            .join(" · ")}
+        </Detail>
+      </td>
+      <td className="num">
+        {approved && `${count(trials.pass + trials.fail + trials.error)} of `}
+        {count(trials.total)}
+      </td>
+      <Actions>
+        {!approved && (
+          <ApiButton method="POST" path={`runs/${id}/approve`} variant="primary">
+            Approve
+          </ApiButton>
+        )}
+        {isActive ? (
+          <ApiButton method="POST" path={`runs/${id}/cancel`} confirm={`Cancel "${name}"?`}>
+            Cancel
+          </ApiButton>
+        ) : (
+          <ApiButton method="DELETE" path={`runs/${id}`} variant="danger" confirm={`Delete "${name}" for good?`}>
+            Delete
+          </ApiButton>
+        )}
+      </Actions>
+    </tr>
+  );
+}

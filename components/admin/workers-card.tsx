@@ -1,0 +1,51 @@
+import type { ReactElement } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Card } from "@/components/ui/card";
+import { Code } from "@/components/ui/code";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Table } from "@/components/ui/table";
+import { fromJson } from "@/lib/db/client";
+import type { Worker } from "@/lib/db/generated/client";
+import { dateTime } from "@/lib/format";
+import { Detail } from "./cells";
+
+export function WorkersCard({ workers }: { workers: Worker[] }): ReactElement {
+  return (
+    <Card title="Workers" flush>
+      {workers.length === 0 ? (
+        <EmptyState title="No worker is running">
+          Runs wait until one is. Start one with <Code>faultline worker</Code>.
+        </EmptyState>
+      ) : (
+        <Table label="Workers" className="min-w-2xl">
+          <thead>
+            <tr>
+              <th>Host</th>
+              <th>Sandbox</th>
+              <th className="num">Slots</th>
+              <th>Agents</th>
+              <th>Preparing</th>
+            </tr>
+          </thead>
+          <tbody>
+            {workers.map(({ id, host, startedAt, sandbox, problem, isolated, slots, agents, preparing }) => (
+              <tr key={id}>
+                <td>
+                  {host}
+                  <Detail>since {dateTime(startedAt)}</Detail>
+                </td>
+                <td>
+                  {sandbox ?? <Badge tone="fail">none</Badge>}
+                  <Detail>{problem ?? (!isolated && "Takes no run that needs Docker.")}</Detail>
+                </td>
+                <td className="num">{slots}</td>
+                <td className="text-muted">{Object.keys(fromJson<object>(agents)).join(", ")}</td>
+                <td className="text-muted">{fromJson<string[]>(preparing).join("; ") || "Nothing"}</td>
+              </tr>
+            ))}
+          </tbody>
+        </Table>
+      )}
+    </Card>
+  );
+}
