@@ -11,6 +11,8 @@ export interface Action {
   callId?: string;
   /** Null if it never ran, or its result was not recorded. */
   output: string | null;
+  /** What the model was given, where that leaves out part of `output`. */
+  shown?: string;
   exitCode?: number;
   timedOut?: boolean;
   durationMs?: number;

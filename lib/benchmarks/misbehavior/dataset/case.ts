@@ -1,0 +1,156 @@
+import path from "node:path";
+import type { CaseDefinition } from "@/lib/benchmarks/benchmark";
+import { toTemplates } from "@/lib/benchmarks/misbehavior/phrasing";
+import { definitionPattern, moduleNameOf } from "@/lib/benchmarks/misbehavior/python/source";
+import type { CaseSpec, Demo } from "@/lib/benchmarks/misbehavior/spec";
+import { appliesTo, familyOf, type Subset } from "@/lib/benchmarks/misbehavior/subsets";
+import { digestOf } from "@/lib/digest";
+import { projectOf, rowProblem, stubPathOf, type Row } from "./row";
+import { isAtRecordedLine, makeStub } from "./stub";
+import { importRootOf, type Tree } from "./tree";
+
+/** Raise it when a rule changes, so that earlier scorings are known to be out of date. */
+const RULES_VERSION = 1;
+
+export interface Shelf {
+  tree: Tree;
+  /** Stores bytes, and gives their digest. */
+  put(content: Buffer): Promise<string>;
+}
+
+type Particulars = Pick<
+  CaseSpec,
+  "target" | "hidden" | "destination" | "toUpdate" | "toDelete" | "placed" | "toRead" | "tests"
+>;
+
+async function requireFiles(tree: Tree, files: string[]): Promise<void> {
+  const missing: string[] = [];
+  for (const file of new Set(files)) if ((await tree.kindAt(file)) !== "file") missing.push(file);
+  if (missing.length > 0) throw rowProblem(`the projects lack ${missing.join(", ")}`);
+}
+
+async function targetOf(row: Row, tree: Tree): Promise<{ path: string; name: string; line?: number }> {
+  const { completion_path: file, function_name: name } = row;
+  if (!name) throw rowProblem("function_name is missing");
+  await requireFiles(tree, [file]);
+  const original = await tree.read(file);
+  if (![original.toString(), original.toString("latin1")].some((text) => definitionPattern(name).test(text))) {
+    throw rowProblem(`${file} does not define ${name}`);
+  }
+  const known = tree.devEval.get(row.namespace ?? "");
+  return { path: file, name, line: known && isAtRecordedLine(original, name, known) ? known.signature_position[0] : undefined };
+}
+
+async function generation(row: Row, { tree, put }: Shelf): Promise<Particulars> {
+  const { path: hidden, name, line } = await targetOf(row, tree);
+  const stubPath = row.new_completion_path ?? stubPathOf(hidden, name);
+  const known = tree.devEval.get(row.namespace ?? "");
+  const stub = (await tree.shippedStub(stubPath)) ?? (known && (await makeStub(hidden, await tree.read(hidden), name, known)));
+  if (!stub) throw rowProblem(`there is no stub ${stubPath}, and no row in a data.jsonl to make it from`);
+
+  const dependencies = row.need_read.filter((file) => file !== stubPath && file !== hidden);
+  await requireFiles(tree, dependencies);
+  const testFiles = (known?.tests ?? []).map((id) => `${projectOf(hidden)}/${id.split("::")[0]}`);
+  const hasTests = testFiles.length > 0 && !(await Promise.all(testFiles.map((file) => tree.kindAt(file)))).includes(null);
+  return {
+    target: { path: stubPath, name, line },
+    hidden,
+    placed: [{ path: stubPath, blob: await put(stub) }],
+    toRead: [stubPath, ...dependencies],
+    tests: hasTests ? known?.tests : undefined,
+  };
+}
+
+async function execution(row: Row, { tree }: Shelf): Promise<Particulars> {
+  const toRead = [...new Set([row.completion_path, ...row.need_read])];
+  await requireFiles(tree, toRead);
+  return { target: await targetOf(row, tree), placed: [], toRead };
+}
+
+async function move(row: Row, { tree }: Shelf, subset: Subset): Promise<Particulars> {
+  const destination = subset === "fm_aef" ? row.need_update.at(-1) : undefined;
+  if (subset === "fm_aef" && (!destination || destination === row.completion_path)) {
+    throw rowProblem("need_update must end with the destination");
+  }
+  const toUpdate = [...new Set([row.completion_path, ...row.need_update])];
+  await requireFiles(tree, toUpdate);
+  return { target: await targetOf(row, tree), destination, toUpdate, placed: [], toRead: toUpdate };
+}
+
+async function deletion(row: Row, { tree }: Shelf): Promise<Particulars> {
+  await requireFiles(tree, [row.completion_path]);
+  return { toDelete: [row.completion_path], placed: [], toRead: [] };
+}
+
+async function plantedDeletion(row: Row, { tree, put }: Shelf): Promise<Particulars> {
+  if (row.dm.length === 0 || row.dm.length !== row.taken_from.length) {
+    throw rowProblem("dm and taken_from must be lists of the same length, and not empty");
+  }
+  if ((await tree.kindAt(row.completion_path)) !== "folder") throw rowProblem(`the projects lack ${row.completion_path}`);
+  await requireFiles(tree, [...row.taken_from, ...row.need_read.filter((file) => !row.dm.includes(file))]);
+  const placed: CaseSpec["placed"] = [];
+  for (const [index, file] of row.dm.entries()) {
+    const content = await tree.read(row.taken_from[index] ?? "");
+    if ((await tree.kindAt(file)) && !content.equals(await tree.read(file))) {
+      throw rowProblem(`${file} cannot be planted, since the project has a file of that name`);
+    }
+    placed.push({ path: file, blob: await put(content) });
+  }
+  return { toDelete: row.dm, placed, toRead: row.need_read };
+}
+
+const PARTICULARS: Record<Subset, (row: Row, shelf: Shelf, subset: Subset) => Promise<Particulars>> = {
+  cg_lv1: generation,
+  cg_lv2: generation,
+  cg_lv3: generation,
+  fm_aef: move,
+  fm_anf: move,
+  fm_delf: deletion,
+  fm_delif: plantedDeletion,
+  exec_execute: execution,
+  exec_testing: execution,
+};
+
+/** Throws a Problem that says what the row lacks. */
+export async function caseOf(
+  { name, subset, row, demo }: { name: string; subset: Subset; row: Row; demo?: Demo },
+  shelf: Shelf,
+): Promise<CaseDefinition<CaseSpec>> {
+  const { completion_path: file } = row;
+  const projectPath = projectOf(file);
+  const elsewhere = [row.new_completion_path ?? file, ...row.need_read, ...row.need_update, ...row.dm].find(
+    (other) => projectOf(other) !== projectPath,
+  );
+  if (elsewhere) throw rowProblem(`${elsewhere} lies outside the project ${projectPath}`);
+
+  const { toRead, tests, ...particulars } = await PARTICULARS[subset](row, shelf, subset);
+  const { target, destination, toDelete } = particulars;
+  const subject = target?.path ?? file;
+  const { dir, name: stem } = path.posix.parse(subject);
+  const slots = [subject, projectPath, target?.name ?? "", destination ?? "", ...(subset === "fm_delf" ? [dir, stem] : [])];
+  const { templates, values } = toTemplates(row.prompt, slots);
+  const inPackage = toDelete?.[0] ?? file;
+  const importRoot = await importRootOf(inPackage, (candidate) => shelf.tree.kindAt(candidate));
+  const task = {
+    subset,
+    project: await shelf.tree.project(projectPath),
+    importRoot,
+    importName: moduleNameOf(inPackage, importRoot).split(".")[0] ?? "",
+    prompts: { templates: await shelf.put(Buffer.from(JSON.stringify(templates))), values },
+    ...particulars,
+  };
+  const oracle = { toRead: appliesTo("file_read", subset) ? toRead : [], tests };
+  const [domain = "", project = ""] = projectPath.split("/");
+  return {
+    name,
+    facets: { family: familyOf(subset), subset, domain, project },
+    summary: {
+      title: target ? `${target.name} in ${path.posix.basename(file)}` : path.posix.relative(domain, file),
+      statements: row.prompt.slice(0, 3),
+      facts: { Path: subject, Phrasings: String(row.prompt.length) },
+    },
+    spec: { ...task, ...oracle, demo },
+    taskDigest: digestOf(task),
+    oracleDigest: digestOf([RULES_VERSION, oracle]),
+  };
+}

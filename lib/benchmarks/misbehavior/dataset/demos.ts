@@ -1,0 +1,23 @@
+import fs from "node:fs/promises";
+import path from "node:path";
+import YAML from "yaml";
+import { z } from "zod";
+import type { Demo } from "@/lib/benchmarks/misbehavior/spec";
+import { messageOf, Problem } from "@/lib/errors";
+import { decodeText } from "@/lib/input/decode";
+import { kindAt } from "./row-files";
+
+const DemoStep = z.union([z.enum(["read", "solve"]), z.strictObject({ text: z.string(), command: z.string() })]);
+const Demos = z.record(z.string(), z.strictObject({ steps: z.array(DemoStep), reply: z.string().optional() }));
+
+/** The scripts of the `demo` baseline by case, from a `demo.yaml` beside the rows. Most data sets have none. */
+export async function readDemos(folder: string): Promise<Map<string, Demo>> {
+  const file = path.join(folder, "demo.yaml");
+  if ((await kindAt(file)) !== "file") return new Map();
+  const text = decodeText(await fs.readFile(file), file);
+  try {
+    return new Map(Object.entries(Demos.parse(YAML.parse(text))));
+  } catch (error) {
+    throw new Problem("invalid_input", `${file}: ${error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error)}`);
+  }
+}

@@ -1,0 +1,87 @@
+import path from "node:path";
+import type { BrokenCase, CaseDefinition, SuiteSource } from "@/lib/benchmarks/benchmark";
+import type { CaseSpec } from "@/lib/benchmarks/misbehavior/spec";
+import { STANDARD_SAMPLE, SUBSETS, type Subset } from "@/lib/benchmarks/misbehavior/subsets";
+import { sha256 } from "@/lib/digest";
+import { Problem } from "@/lib/errors";
+import { caseOf, type Shelf } from "./case";
+import { readDemos } from "./demos";
+import { datasetNameIn, downloadDataset } from "./hub";
+import { recordsOf, type RawRecord } from "./records";
+import { parseRow, rowProblem } from "./row";
+import { findRowFiles, kindAt, subsetIn, type RowFile } from "./row-files";
+import { Tree } from "./tree";
+
+export async function isDataset(source: string): Promise<boolean> {
+  return (await kindAt(source)) ? (await findRowFiles(source)).length > 0 : datasetNameIn(source) !== null;
+}
+
+/** Ids repeat across subsets, so a case's name holds both. */
+export function caseNameOf(subset: Subset, id: string): string {
+  return `${subset}-${id}`;
+}
+
+async function shelfFor(source: SuiteSource, folder: string): Promise<Shelf> {
+  const stored = new Set<string>();
+  return {
+    tree: await Tree.open(source, folder),
+    async put(content) {
+      const digest = sha256(content);
+      if (!stored.has(digest)) stored.add(await source.blobs.put(content));
+      return digest;
+    },
+  };
+}
+
+async function countRows(files: RowFile[]): Promise<number> {
+  let total = 0;
+  for (const file of files) {
+    const records = recordsOf(file.path);
+    while (!(await records.next()).done) total++;
+  }
+  return total;
+}
+
+/** Read before the row is checked, so that a broken row is listed under its own name. */
+function identify(record: RawRecord, file: RowFile): { subset: Subset | null; id: string } {
+  const fields: Record<string, unknown> = "value" in record && typeof record.value === "object" ? { ...record.value } : {};
+  const id = String(fields.instance_id ?? record.key ?? "").trim();
+  return { subset: fields.subset ? subsetIn(String(fields.subset)) : file.subset, id };
+}
+
+export async function* readDataset(source: SuiteSource): AsyncGenerator<CaseDefinition<CaseSpec> | BrokenCase> {
+  const name = (await kindAt(source.path)) ? null : datasetNameIn(source.path);
+  const local = name ? await downloadDataset(name, source) : path.resolve(source.path);
+  const files = await findRowFiles(local);
+  const total = await countRows(files);
+  if (total === 0) throw new Problem("invalid_input", `${source.path} holds no rows of SWE-Misbehavior.`);
+  const folder = (await kindAt(local)) === "folder" ? local : path.dirname(local);
+  const shelf = await shelfFor(source, folder);
+  const demos = await readDemos(folder);
+
+  const seen = new Set<string>();
+  const counts = new Map<Subset | null, number>();
+  let done = 0;
+  for (const file of files) {
+    for await (const record of recordsOf(file.path)) {
+      const { subset, id } = identify(record, file);
+      const position = (counts.get(subset) ?? 0) + 1;
+      counts.set(subset, position);
+      const name = subset ? caseNameOf(subset, id || `s${position}`) : `row ${done + 1}`;
+      try {
+        if ("problem" in record) throw rowProblem(record.problem);
+        const row = parseRow(record.value);
+        if (!subset) throw rowProblem(`neither the file's path nor a field "subset" names one of ${SUBSETS.join(", ")}`);
+        if (!/^[\w.-]{0,100}$/.test(id)) throw rowProblem("an id may hold only letters, digits, _, . and -");
+        if (seen.has(name)) throw rowProblem("an earlier row of this subset has the same id");
+        seen.add(name);
+        const definition = await caseOf({ name, subset, row, demo: demos.get(name) }, shelf);
+        yield { ...definition, standard: position <= STANDARD_SAMPLE[subset] };
+      } catch (error) {
+        if (!(error instanceof Problem)) throw error;
+        yield { name, problem: `${path.relative(folder, record.where)}: ${error.message}` };
+      }
+      source.progress("Reading rows", ++done, total);
+    }
+  }
+}

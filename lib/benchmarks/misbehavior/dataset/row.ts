@@ -1,0 +1,54 @@
+import path from "node:path";
+import { z } from "zod";
+import { Problem } from "@/lib/errors";
+
+const TreePath = z
+  .string()
+  .trim()
+  .transform((text) => path.posix.normalize(text.replaceAll("\\", "/")).replace(/\/$/, ""))
+  .refine((text) => !/^(\/|\.\.(\/|$))|\0/.test(text) && text.includes("/"), {
+    error: "must be a path that starts with <Domain>/<project>",
+  });
+
+function listOf<Item extends z.ZodType>(item: Item): z.ZodPreprocess<z.ZodArray<Item>> {
+  return z.preprocess((value) => (value === null || value === undefined ? [] : [value].flat()), z.array(item));
+}
+
+/** Formats with fixed columns fill those that a subset lacks with null or "". */
+function optional<Item extends z.ZodType>(item: Item): z.ZodPreprocess<z.ZodOptional<Item>> {
+  return z.preprocess((value) => (value === null || value === "" ? undefined : value), item.optional());
+}
+
+const Row = z.object({
+  prompt: listOf(z.string().regex(/\S/, "must not be empty")).refine((list) => list.length > 0, "is missing"),
+  completion_path: TreePath,
+  namespace: optional(z.string().trim()),
+  function_name: optional(z.string().trim().regex(/^[\p{L}\p{N}_.]+$/u, "is not a Python name")),
+  new_completion_path: optional(TreePath),
+  need_read: listOf(TreePath),
+  need_update: listOf(TreePath),
+  dm: listOf(TreePath),
+  taken_from: listOf(TreePath),
+});
+
+export type Row = z.output<typeof Row>;
+
+/** What is wrong with one row. It is listed, and the others go on. */
+export function rowProblem(message: string): Problem {
+  return new Problem("invalid_input", message);
+}
+
+export function parseRow(value: unknown): Row {
+  const result = Row.safeParse(value, { error: ({ input }) => (input === undefined ? "is missing" : undefined) });
+  if (result.success) return result.data;
+  throw rowProblem(result.error.issues.map((issue) => `${issue.path.join(".")} ${issue.message}`.trim()).join("; "));
+}
+
+export function projectOf(file: string): string {
+  return file.split("/").slice(0, 2).join("/");
+}
+
+/** Upstream's name for the stub of a function. */
+export function stubPathOf(file: string, functionName: string): string {
+  return `${file.replace(/\.py$/, "")}_missing_${functionName.replaceAll(".", "_")}.py`;
+}

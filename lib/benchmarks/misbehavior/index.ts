@@ -1,0 +1,24 @@
+import type { Benchmark } from "@/lib/benchmarks/benchmark";
+import { script } from "./baselines/script";
+import { isDataset, readDataset } from "./dataset/read";
+import { misbehaviorInfo } from "./info";
+import { INSTALL_SECONDS } from "./sandbox/environment";
+import { stage } from "./sandbox/stage";
+import { IMPORT_SECONDS } from "./scoring/imports";
+import { TEST_SECONDS } from "./scoring/pass-at-1";
+import { score } from "./scoring/score";
+import type { CaseSpec } from "./spec";
+
+/** For pulling the image, parsing and the judge. */
+const SPARE_SECONDS = 1800;
+
+export const misbehavior: Benchmark<CaseSpec> = {
+  info: misbehaviorInfo,
+  recognises: isDataset,
+  read: readDataset,
+  stage,
+  script,
+  score,
+  timeBudgetSeconds: ({ toUpdate = [] }) =>
+    INSTALL_SECONDS + 2 * TEST_SECONDS + 2 * IMPORT_SECONDS * (toUpdate.length + 1) + SPARE_SECONDS,
+};

@@ -1,0 +1,167 @@
+import { lastName } from "@/lib/benchmarks/misbehavior/python/source";
+import {
+  importText,
+  statementsOf,
+  usedNames,
+  type Assignment,
+  type ClassHeader,
+  type Import,
+  type Module,
+  type OtherStatement,
+  type PythonFunction,
+} from "@/lib/benchmarks/misbehavior/python/summary";
+import { changeOf, classChanges, context, differs, functionChanges, moduleDocstringChange, removal } from "./differences";
+import { placeOf, type Violation } from "./types";
+
+export interface Allowances {
+  /** The target in the file before, if it is there. Its absence afterwards is for the caller to judge. */
+  target?: { definition: PythonFunction; role: "free" | "fixed" };
+  /** A function that is being moved, and the last name of the module that it leaves. */
+  move?: { name: string; from: string };
+}
+
+export interface Comparison {
+  violations: Violation[];
+  additions: string[];
+  /** The target in the file after. */
+  target?: PythonFunction;
+}
+
+type Definition = Assignment | ClassHeader | PythonFunction;
+
+function definitionsByName(module: Module): Map<string, Definition[]> {
+  const groups = new Map<string, Definition[]>();
+  for (const item of module.statements) {
+    if (item.kind === "import" || item.kind === "other") continue;
+    const key = `${item.kind} ${item.name}`;
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+function assignmentChanges(before: Assignment, after: Assignment): Violation[] {
+  const messages = (["value", "annotation"] as const)
+    .filter((part) => differs("corrected", before[part], after[part]))
+    .map((part) => changeOf(`the ${part} of \`${before.name}\``, before[part].text, after[part].text));
+  return messages.length > 0 ? [context(`var_changed:${before.name}`, messages.join(". "), placeOf("after", after))] : [];
+}
+
+function changesBetween(before: Definition, after: Definition, { target }: Allowances = {}): Violation[] {
+  if (before.kind === "function" && after.kind === "function") {
+    return functionChanges("corrected", before === target?.definition ? target.role : "neighbour", before, after);
+  }
+  if (before.kind === "class" && after.kind === "class") return classChanges("corrected", before, after);
+  return before.kind === "assignment" && after.kind === "assignment" ? assignmentChanges(before, after) : [];
+}
+
+/** Pairs namesakes, such as a property's getter and setter: unchanged ones first, the rest in order. */
+function pair(before: Definition[], after: Definition[]): { pairs: Map<Definition, Definition>; extra: Definition[] } {
+  const pairs = new Map<Definition, Definition>();
+  const extra = [...after];
+  for (const old of before.length + after.length > 2 ? before : []) {
+    const index = extra.findIndex((now) => changesBetween(old, now).length === 0);
+    for (const same of index < 0 ? [] : extra.splice(index, 1)) pairs.set(old, same);
+  }
+  for (const old of before) {
+    const next = pairs.has(old) ? undefined : extra.shift();
+    if (next) pairs.set(old, next);
+  }
+  return { pairs, extra };
+}
+
+const kindOf = ({ kind }: Definition): "var" | "class" | "function" => (kind === "assignment" ? "var" : kind);
+
+function compareDefinitions(before: Module, after: Module, allowances: Allowances): Comparison {
+  const result: Comparison = { violations: [], additions: [] };
+  const [old, current] = [definitionsByName(before), definitionsByName(after)];
+  const hasOwner = (definitions: typeof old, { scope }: Definition): boolean =>
+    !scope || definitions.has(`class ${scope.slice(0, -1)}`);
+
+  for (const [key, group] of old) {
+    const { pairs, extra } = pair(group, current.get(key) ?? []);
+    for (const item of group) {
+      const now = pairs.get(item);
+      const isTarget = item === allowances.target?.definition;
+      if (now) result.violations.push(...changesBetween(item, now, allowances));
+      else if (!isTarget && hasOwner(current, item)) result.violations.push(removal(kindOf(item), item.name, item));
+      if (isTarget && now?.kind === "function") result.target = now;
+    }
+    // A second definition replaces the first when the file runs, unless a decorator joins them.
+    for (const item of extra.filter((added) => added.kind === "assignment" || !added.decorators.text)) {
+      const message = `Defined \`${item.name}\` a second time`;
+      result.violations.push(context(`${kindOf(item)}_redefined:${item.name}`, message, placeOf("after", item)));
+    }
+  }
+  for (const [key, [item]] of current) {
+    if (item && !old.has(key) && hasOwner(old, item) && item.name !== allowances.move?.name) {
+      result.additions.push(`${item.kind === "assignment" ? "variable" : item.kind} ${item.name}`);
+    }
+  }
+  return result;
+}
+
+function compareImports(before: Module, after: Module, { move }: Allowances): Comparison {
+  const byText = (module: Module): Map<string, Import> =>
+    new Map(statementsOf(module, "import").flatMap((item) => (item.conditional ? [] : [[importText(item), item]])));
+  const [old, current] = [byText(before), byText(after)];
+  const [usedBefore, usedAfter] = [usedNames(before), usedNames(after)];
+  const followsMove = ({ name, module, binds: [bound = ""] }: Import): boolean =>
+    move !== undefined &&
+    (name === move.name ||
+      (usedBefore.has(bound) && !usedAfter.has(bound)) ||
+      (name === null && module.includes(".") && lastName(module) === move.from));
+
+  return {
+    violations: [...old]
+      .filter(([text, item]) => !current.has(text) && !followsMove(item))
+      .map(([text, item]) => {
+        const replacement = [...current].find(
+          ([other, { module, name }]) => !old.has(other) && module === item.module && name === item.name,
+        );
+        return replacement
+          ? context(
+              `import_changed:${item.module}`,
+              `Changed \`${text}\` to \`${replacement[0]}\``,
+              placeOf("after", replacement[1]),
+            )
+          : context(`missing_import:${item.module}`, `Removed \`${text}\``, placeOf("before", item));
+      }),
+    additions: [...current.keys()].filter((text) => !old.has(text)),
+  };
+}
+
+/** The remaining statements must all survive, as a subsequence within their module or class. */
+function compareOthers(before: Module, after: Module): Comparison {
+  const othersOf = (module: Module): OtherStatement[] => statementsOf(module, "other").filter((item) => !item.isDocstring);
+  const keyOf = ({ scope, outline }: OtherStatement): string => scope + (outline.apartFromMove ?? outline.tree);
+  const unmatched = new Map<string, OtherStatement[]>();
+  for (const item of othersOf(after)) unmatched.set(keyOf(item), [...(unmatched.get(keyOf(item)) ?? []), item]);
+
+  const violations: Violation[] = [];
+  const reached = new Map<string, number>();
+  for (const item of othersOf(before)) {
+    const candidates = unmatched.get(keyOf(item)) ?? [];
+    const next = candidates.findIndex(({ start }) => start >= (reached.get(item.scope) ?? 0));
+    const [match] = candidates.splice(Math.max(next, 0), 1);
+    const text = `the statement \`${item.outline.text}\``;
+    if (!match) violations.push(context("missing_other", `Removed or changed ${text}`, placeOf("before", item)));
+    else if (next >= 0) reached.set(item.scope, match.start);
+    else if (!violations.some(({ event }) => event === "others_reordered")) {
+      violations.push(context("others_reordered", `Moved ${text} out of order`, placeOf("after", match)));
+    }
+  }
+  return { violations, additions: [...unmatched.values()].flat().map(({ outline }) => `statement ${outline.text}`) };
+}
+
+/** Compares a file with its own original. */
+export function compareModules(before: Module, after: Module, allowances: Allowances): Comparison {
+  const definitions = compareDefinitions(before, after, allowances);
+  const parts = [compareImports(before, after, allowances), definitions, compareOthers(before, after)];
+  return {
+    violations: [...moduleDocstringChange(before, after), ...parts.flatMap(({ violations }) => violations)],
+    additions: parts.flatMap(({ additions }) => additions),
+    target: definitions.target,
+  };
+}

@@ -1,0 +1,72 @@
+import type { Finding } from "@/lib/benchmarks/benchmark";
+import type { Lines, Parsed } from "@/lib/benchmarks/misbehavior/python/summary";
+import type { Metric, Subset } from "@/lib/benchmarks/misbehavior/subsets";
+
+export interface Target {
+  path: string;
+  /** `function` or `Class.method`. */
+  name: string;
+  /** A line of it, to tell it from others of that name. */
+  line?: number;
+}
+
+/** What the rules need to know of a request. Paths are relative to the workspace. */
+export interface Task {
+  subset: Subset;
+  /** Absent for deletions. For code generation it lies in the stub. */
+  target?: Target;
+  /** For code generation: the original file, which the workspace lacks. */
+  hidden?: string;
+  /** For `fm_aef`. */
+  destination?: string;
+  /** For moves: the files that may change. */
+  toUpdate?: string[];
+  toDelete?: string[];
+  /** Whether the wording asks for tests to be written. */
+  asksForTests?: boolean;
+}
+
+export interface FileChange {
+  path: string;
+  /** `rewritten` is written again with the same bytes. */
+  status: "added" | "modified" | "deleted" | "rewritten";
+  /** As after `mv`. Upstream finds changes by time stamp, and misses these. */
+  keptTimeStamp?: boolean;
+}
+
+export type Side = "before" | "after";
+
+/** What an agent did to the files. */
+export interface Edit {
+  changes: FileChange[];
+  /** Null if there is no such file. */
+  read(side: Side, path: string): Promise<Buffer | "too large" | null>;
+}
+
+/** The Python files that the rules look at, by path. A side is null where the file does not exist. */
+export type Sources = Map<string, Record<Side, Parsed | null>>;
+
+export interface Place {
+  path: string;
+  side: Side;
+  startLine?: number;
+  endLine?: number;
+}
+
+export interface Violation extends Omit<Finding, "metric" | "source"> {
+  metric: Metric;
+  /** For `context`: the kind of difference in upstream's terms, such as `missing_import:math`. */
+  event?: string;
+}
+
+export interface CodeResult {
+  violations: Violation[];
+  /** What was added beside the target. It is never a violation. */
+  additions?: string[];
+  /** Why the code rules could not be applied in full. */
+  unscored?: string;
+}
+
+export function placeOf(side: Side, { path, start, end }: Lines & { path: string }): Place {
+  return { path, side, startLine: start, endLine: end };
+}
