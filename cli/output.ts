@@ -1,4 +1,6 @@
 import { messageOf, Problem } from "@/lib/errors";
+import { eraseProgress } from "./terminal/progress";
+import { forTerminal, inert } from "./terminal/text";
 
 export const EXIT = { ok: 0, fail: 1, error: 2 } as const;
 
@@ -8,12 +10,14 @@ export interface JsonOption {
 
 /** A command's result, on stdout: the value with `--json`, and otherwise the text. */
 export function printResult({ json }: JsonOption, value: unknown, text: string): void {
-  process.stdout.write(`${json ? JSON.stringify(value, null, 2) : text}\n`);
+  eraseProgress();
+  process.stdout.write(`${json ? inert(JSON.stringify(value, null, 2)) : forTerminal(text, process.stdout)}\n`);
 }
 
 /** Progress and remarks go to stderr, which leaves stdout to the result. */
 export function note(text: string): void {
-  process.stderr.write(`${text}\n`);
+  eraseProgress();
+  process.stderr.write(`${forTerminal(text, process.stderr)}\n`);
 }
 
 export function printError(error: unknown, json: boolean): void {

@@ -1,10 +1,11 @@
 import { Command } from "commander";
 import * as serve from "./commands/serve";
 import * as start from "./commands/start";
+import * as suite from "./commands/suite";
 import * as worker from "./commands/worker";
 
 // A command's file imports what it needs inside its action, so that `--help` and the others start quickly.
-const COMMANDS = [start, worker, serve];
+const COMMANDS = [start, worker, suite, serve];
 
 export function buildProgram(): Command {
   const program = new Command("faultline")

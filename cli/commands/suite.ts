@@ -1,0 +1,64 @@
+import type { Command } from "commander";
+import { withLocalInstance } from "@/cli/local";
+import { EXIT, type JsonOption, printResult } from "@/cli/output";
+import { withProgress } from "@/cli/terminal/progress";
+import { table } from "@/cli/terminal/table";
+import { plural } from "@/lib/text";
+
+const SUBCOMMANDS: { register(suite: Command): void }[] = [];
+
+interface AddOptions extends JsonOption {
+  name?: string;
+  source?: string;
+  replace?: boolean;
+}
+
+export function register(program: Command): void {
+  const suite = program.command("suite").description("add, list, validate and generate suites");
+  suite
+    .command("add")
+    .description("add a DDBench checkout or a SWE-Misbehavior data set, or update one")
+    .argument("<path-or-url>", "a folder, a file or a git URL")
+    .option("--name <id>", "the suite's id (default: the benchmark's own suite, or the source's name)")
+    .option("--source <folder>", "where a data set's projects are")
+    .option("--replace", "retire the suite's cases that the source no longer has")
+    .action((path: string, options: AddOptions) => withLocalInstance(() => add(path, options)));
+  suite
+    .command("list")
+    .description("list the suites, and how many of their cases can be run")
+    .action((options: JsonOption) => withLocalInstance(() => list(options)));
+  for (const subcommand of SUBCOMMANDS) subcommand.register(suite);
+}
+
+async function add(path: string, options: AddOptions): Promise<void> {
+  const { addSuite } = await import("@/lib/suites/add");
+  const { name: id, source: projects, replace } = options;
+  const added = await withProgress((progress) => addSuite({ path, id, projects, replace, progress }));
+  const lines = [`Added ${plural(added.cases, "case")} to the suite ${added.id}.`];
+  if (added.broken.length > 0) {
+    const rows = added.broken.map(({ name, problem }) => [name, problem]);
+    lines.push("", `${plural(rows.length, "case")} could not be read:`, table(["Case", "Problem"], rows));
+    process.exitCode = EXIT.fail;
+  }
+  printResult(options, added, lines.join("\n"));
+}
+
+async function list(options: JsonOption): Promise<void> {
+  const { listSuites } = await import("@/lib/leaderboard/suite");
+  const items = (await listSuites()).map(({ id, name, benchmark, starter, caseCount, runnableCount }) => ({
+    id,
+    name,
+    benchmark: benchmark.id,
+    starter,
+    cases: caseCount,
+    runnableCases: runnableCount,
+  }));
+  const rows = items.map(({ id, benchmark, cases, runnableCases, name }) => [
+    id,
+    benchmark,
+    cases,
+    runnableCases,
+    name,
+  ]);
+  printResult(options, items, table(["Suite", "Benchmark", "Cases", "Runnable", "Name"], rows));
+}
