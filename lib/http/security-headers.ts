@@ -17,9 +17,10 @@ function contentSecurityPolicy(development: boolean): string {
   ].join("; ");
 }
 
-export function securityHeaders(development: boolean): { key: string; value: string }[] {
-  return Object.entries({
-    "Content-Security-Policy": contentSecurityPolicy(development),
+/** In the form that next.config.ts takes. */
+export async function securityHeaders(): Promise<{ source: string; headers: { key: string; value: string }[] }[]> {
+  const headers = Object.entries({
+    "Content-Security-Policy": contentSecurityPolicy(process.env.NODE_ENV === "development"),
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
     // One-time links hold their token in the URL.
@@ -29,4 +30,5 @@ export function securityHeaders(development: boolean): { key: string; value: str
     // Browsers heed this only over HTTPS.
     "Strict-Transport-Security": "max-age=31536000",
   }).map(([key, value]) => ({ key, value }));
+  return [{ source: "/:path*", headers }];
 }
