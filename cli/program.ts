@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import * as score from "./commands/score";
 import * as serve from "./commands/serve";
 import * as start from "./commands/start";
 import * as suite from "./commands/suite";
@@ -7,7 +8,7 @@ import * as user from "./commands/user";
 import * as worker from "./commands/worker";
 
 // A command's file imports what it needs inside its action, so that `--help` and the others start quickly.
-const COMMANDS = [start, worker, suite, serve, token, user];
+const COMMANDS = [start, worker, score, suite, serve, token, user];
 
 export function buildProgram(): Command {
   const program = new Command("faultline")

@@ -7,11 +7,12 @@ import { summaryLine } from "@/lib/benchmarks/ddbench/oracle";
 import { FAILURES, FIXED, NO_CONCLUSION } from "@/lib/benchmarks/ddbench/reasons";
 import { messageOf } from "@/lib/errors";
 import { decodeText } from "@/lib/input/decode";
+import { patchFromFile } from "@/lib/input/patch-file";
 import type { BroughtTrial } from "@/lib/runs/brought";
 import { readTrajectories } from "@/lib/trajectories/read";
 import { fields } from "@/lib/trajectories/readers/fields";
 import type { ReadTrajectory } from "@/lib/trajectories/trajectory";
-import { readInside, withFinalNewline } from "./format";
+import { readInside } from "./format";
 
 const MAX_RUN_LOGS = 20;
 
@@ -114,7 +115,7 @@ export async function readCaseResult(
 
   const trial: BroughtTrial = {
     case: result?.case || path.basename(path.resolve(root, folder)),
-    patch: patch ? withFinalNewline(patch) : undefined,
+    patch: patch ? patchFromFile(patch) : undefined,
     exit: result && ranOutOfTime(result) ? "time_limit" : trajectory?.exit,
     trajectory: trajectory && { format: trajectory.format, opening: trajectory.opening, steps: trajectory.steps },
     ...spendOf(result, trajectory),

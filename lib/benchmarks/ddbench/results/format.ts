@@ -23,8 +23,3 @@ export async function readInside(root: string, name: string): Promise<Buffer | n
   }
   return stats.isFile() ? readFile(file) : null;
 }
-
-/** JSON writers drop the last line end, without which git calls a patch corrupt. */
-export function withFinalNewline(patch: Buffer): Buffer {
-  return patch.length && patch.at(-1) !== 0x0a ? Buffer.concat([patch, Buffer.from("\n")]) : patch;
-}

@@ -3,10 +3,11 @@ import { z } from "zod";
 import { checked } from "@/lib/benchmarks/ddbench/files";
 import { Problem } from "@/lib/errors";
 import { decodeText } from "@/lib/input/decode";
+import { patchFromFile } from "@/lib/input/patch-file";
 import type { BroughtRun, BroughtTrial } from "@/lib/runs/brought";
 import { readJsonValues } from "@/lib/trajectories/json-values";
 import { fields, isFields, type Fields } from "@/lib/trajectories/readers/fields";
-import { modeOf, readInside, withFinalNewline } from "./format";
+import { modeOf, readInside } from "./format";
 
 const PATCH_FIELDS = ["patch", "model_patch", "patch_file", "patch_path"];
 const PATCH_KEY = new RegExp(`"(${PATCH_FIELDS.join("|")})"\\s*:`);
@@ -81,7 +82,7 @@ export async function readPredictions(root: string, name: string): Promise<Broug
     trials.push({
       case: caseName,
       mode,
-      patch: withFinalNewline(patch),
+      patch: patchFromFile(patch),
       exit: record.agent_timeout ? "time_limit" : undefined,
     });
     trialsByModel.set(model, trials);

@@ -1,0 +1,91 @@
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import path from "node:path";
+import { buffer } from "node:stream/consumers";
+import type { Command } from "commander";
+import { type OracleOptions, parseRuns, parseTimeout, withOracleHost } from "@/cli/oracle-options";
+import { EXIT, type JsonOption, note, printResult } from "@/cli/output";
+import type { Score, ScoreLog } from "@/lib/benchmarks/benchmark";
+import { messageOf, Problem } from "@/lib/errors";
+import { patchFromFile } from "@/lib/input/patch-file";
+
+const EXIT_BY_VERDICT = { PASS: EXIT.ok, FAIL: EXIT.fail, ERROR: EXIT.error };
+
+interface ScoreOptions extends JsonOption, OracleOptions {
+  patch: string;
+  logDir?: string;
+}
+
+export function register(program: Command): void {
+  program
+    .command("score")
+    .description("score one patch and print ddbench.eval/v1; nothing is stored")
+    .argument("<suite>")
+    .argument("<case>")
+    .requiredOption("--patch <file>", "a unified diff against the case's tree, or - for stdin")
+    .option("--runs <count>", "times to run the oracle; one FAIL decides (default: the case's, usually 1)", parseRuns)
+    .option("--timeout <seconds>", "for one build and oracle run (default: the case's, usually 3600)", parseTimeout)
+    .option("--log-dir <folder>", "write the build's and the oracle's output there")
+    .action(scorePatch);
+}
+
+async function readPatch(file: string): Promise<Buffer> {
+  const bytes = await (file === "-" ? buffer(process.stdin) : readFile(file)).catch((error: unknown) => {
+    throw new Problem("invalid_input", `The patch cannot be read: ${messageOf(error)}`);
+  });
+  return patchFromFile(bytes);
+}
+
+async function writeLogs(folder: string, logs: ScoreLog[]): Promise<void> {
+  const counts = new Map<string, number>();
+  for (const { kind, text } of logs) {
+    counts.set(kind, (counts.get(kind) ?? 0) + 1);
+    await writeFile(path.join(folder, `${kind}-${counts.get(kind)}.log`), text);
+  }
+}
+
+function scoreOnHost(
+  suiteId: string,
+  caseName: string,
+  patch: Buffer,
+  { runs, timeout }: OracleOptions,
+): Promise<Score> {
+  return withOracleHost(async (host, signal) => {
+    const [{ benchmarkOf }, { db }, { loadSuiteMenu }, { runnableCases }, { withScoreContext }, { workOfPatch }] =
+      await Promise.all([
+        import("@/lib/benchmarks/registry"),
+        import("@/lib/db/client"),
+        import("@/lib/runs/suite-choices"),
+        import("@/lib/suites/runnable-cases"),
+        import("@/worker/case-context"),
+        import("@/worker/validate"),
+      ]);
+    const menu = await loadSuiteMenu(suiteId);
+    const row = await db.case.findUniqueOrThrow({ where: { id: runnableCases(menu, [caseName])[0]?.id } });
+    return withScoreContext(host, row, { mode: menu.info.modes[0]?.id ?? "", signal }, (context) =>
+      benchmarkOf(menu.suite.benchmark).score(workOfPatch(patch), {
+        ...context,
+        oracle: { runs, timeoutSeconds: timeout },
+      }),
+    );
+  });
+}
+
+async function scorePatch(suiteId: string, caseName: string, options: ScoreOptions): Promise<void> {
+  const patch = await readPatch(options.patch);
+  if (options.logDir) await mkdir(options.logDir, { recursive: true });
+  const { verdict, reason, detail, flags, findings, logs } = await scoreOnHost(suiteId, caseName, patch, options);
+  if (options.logDir) await writeLogs(options.logDir, logs);
+
+  note(`${verdict}: ${reason}`);
+  const record = {
+    ...detail,
+    verdict,
+    patch_file: options.patch,
+    log_dir: options.logDir ?? null,
+    reason,
+    flags,
+    findings,
+  };
+  printResult({ json: true }, record, "");
+  process.exitCode = EXIT_BY_VERDICT[verdict];
+}

@@ -1,0 +1,53 @@
+import type { Command } from "commander";
+import { type OracleOptions, parseRuns, parseTimeout, withOracleHost } from "@/cli/oracle-options";
+import { EXIT, type JsonOption, note, printResult } from "@/cli/output";
+import type { Validation } from "@/worker/validate";
+
+const DEFAULT_RUNS = 3;
+
+interface ValidateOptions extends JsonOption, OracleOptions {
+  runs: number;
+}
+
+export function register(suite: Command): void {
+  suite
+    .command("validate")
+    .description("run each oracle on the unfixed and the fixed tree, and store whether it is sound")
+    .argument("<suite>")
+    .argument("[cases...]", "default: all")
+    .option("--runs <count>", "times on each tree", parseRuns, DEFAULT_RUNS)
+    .option("--timeout <seconds>", "for one build and oracle run (default: the case's, usually 3600)", parseTimeout)
+    .action(validate);
+}
+
+function lineOf({ status, case: name, unfixed, fixed, problem }: Validation): string {
+  const verdicts = `unfixed ${unfixed.join(" ")}${fixed ? `, fixed ${fixed.join(" ")}` : ""}`;
+  return `${status.padEnd(8)} ${name}: ${problem ?? verdicts}`;
+}
+
+function validate(suiteId: string, names: string[], options: ValidateOptions): Promise<void> {
+  return withOracleHost(async (host, signal) => {
+    const [{ benchmarkOf }, { loadSuiteMenu }, { runnableCases }, { validateCase }] = await Promise.all([
+      import("@/lib/benchmarks/registry"),
+      import("@/lib/runs/suite-choices"),
+      import("@/lib/suites/runnable-cases"),
+      import("@/worker/validate"),
+    ]);
+    const menu = await loadSuiteMenu(suiteId);
+    const selected = runnableCases(menu, names);
+    const settings = { runs: options.runs, timeoutSeconds: options.timeout, signal };
+
+    const cases: Validation[] = [];
+    for (const { id } of selected) {
+      const validation = await validateCase(host, benchmarkOf(menu.suite.benchmark), id, settings);
+      note(`[${cases.push(validation)}/${selected.length}] ${validation.case}: ${validation.status}`);
+    }
+    printResult(options, { suite: menu.suite.id, cases }, cases.map(lineOf).join("\n"));
+    const statuses = new Set(cases.map(({ status }) => status));
+    process.exitCode = statuses.has("ERROR")
+      ? EXIT.error
+      : cases.every(({ status }) => status === "SOUND")
+        ? EXIT.ok
+        : EXIT.fail;
+  });
+}

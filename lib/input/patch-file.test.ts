@@ -1,0 +1,20 @@
+import { expect, it } from "vitest";
+import { patchFromFile } from "./patch-file";
+
+const PATCH = "--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-é\n+è\n";
+
+it.each([
+  ["a byte order mark", Buffer.from(`\uFEFF${PATCH}`)],
+  ["PowerShell's UTF-16 and CRLF", Buffer.from(`\uFEFF${PATCH.replaceAll("\n", "\r\n")}`, "utf16le")],
+  ["no last line end", Buffer.from(PATCH.trimEnd())],
+])("restores a patch that was saved with %s", (_name, bytes) => {
+  expect(patchFromFile(bytes).toString()).toBe(PATCH);
+});
+
+it.each([
+  ["Latin-1", Buffer.from(PATCH, "latin1")],
+  ["CRLF", Buffer.from(PATCH.replace("é\n+è\n", "a\r\n+b\r\n"))],
+  ["nothing", Buffer.alloc(0)],
+])("keeps every byte of a patch of files that hold %s", (_name, bytes) => {
+  expect(patchFromFile(bytes)).toEqual(bytes);
+});
