@@ -1,0 +1,32 @@
+import { z } from "zod";
+import { NumberedPageQuery, pageOf, slicePage } from "@/lib/http/page";
+import { route } from "@/lib/http/route";
+import { refuseUnknownFacets } from "@/lib/leaderboard/api-query";
+import { loadBoard } from "@/lib/leaderboard/board";
+import { BoardItem, boardItems } from "@/lib/leaderboard/board-items";
+import { getSuite } from "@/lib/leaderboard/suite";
+import { parseEntryFilter, parseView } from "@/lib/leaderboard/view";
+
+const one = z.string("Give one value.");
+
+export const GET = route({
+  summary: "Read a leaderboard",
+  description: "Any facet filters the cases, with values as shown to people: `?tier=1&language=Go`.",
+  access: "public",
+  params: z.object({ suite: z.string() }),
+  query: NumberedPageQuery.extend({
+    mode: one.optional().describe("Default: the benchmark's first."),
+    rules: one.optional().describe("The rule set, where the benchmark has several."),
+    weights: one.optional().describe("`open` or `closed`."),
+    provenance: one.optional(),
+    q: one.optional().describe("Words to find in an entry's model or agent."),
+  }).catchall(one),
+  response: pageOf(BoardItem),
+  async handler({ params, query: { limit, cursor, mode, rules, weights, provenance, q, ...facets } }) {
+    const suite = await getSuite(params.suite);
+    refuseUnknownFacets(suite, facets);
+    const view = parseView(suite, { ...facets, mode, rules });
+    const board = await loadBoard(suite, view, parseEntryFilter({ weights, provenance, q }));
+    return slicePage(boardItems(board), { limit, cursor });
+  },
+});

@@ -1,0 +1,35 @@
+import { z } from "zod";
+import { NumberedPageQuery, pageOf, slicePage } from "@/lib/http/page";
+import { route } from "@/lib/http/route";
+import { refuseUnknownFacets } from "@/lib/leaderboard/api-query";
+import { searchCases } from "@/lib/leaderboard/catalogue";
+import { getSuite } from "@/lib/leaderboard/suite";
+import { parseView } from "@/lib/leaderboard/view";
+
+const Case = z.object({
+  id: z.string(),
+  facets: z.record(z.string(), z.union([z.string(), z.number()])),
+  title: z.string().nullable(),
+  standard: z.boolean().describe("Whether it is part of the standard sample."),
+  runnable: z.boolean(),
+});
+
+export const GET = route({
+  summary: "List a suite's cases",
+  description: "Any facet filters the list: `?tier=1&language=Go`.",
+  access: "public",
+  params: z.object({ id: z.string() }),
+  query: NumberedPageQuery.extend({
+    q: z.string().optional().describe("Words to find in a case's id, title or facets."),
+  }).catchall(z.string("Give one value.")),
+  response: pageOf(Case),
+  async handler({ params, query: { limit, cursor, q, ...facets } }) {
+    const suite = await getSuite(params.id);
+    refuseUnknownFacets(suite, facets);
+    const cases = searchCases(suite, parseView(suite, facets).filter, q);
+    return slicePage(
+      cases.map(({ name, ...facts }) => ({ ...facts, id: name })),
+      { limit, cursor },
+    );
+  },
+});

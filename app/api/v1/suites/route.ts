@@ -1,0 +1,37 @@
+import { z } from "zod";
+import { NumberedPageQuery, pageOf, slicePage } from "@/lib/http/page";
+import { route } from "@/lib/http/route";
+import { listSuites } from "@/lib/leaderboard/suite";
+
+const Suite = z.object({
+  id: z.string(),
+  name: z.string(),
+  description: z.string(),
+  benchmark: z.string(),
+  starter: z.boolean(),
+  modes: z.array(z.string()),
+  facets: z.array(z.string()),
+  cases: z.int(),
+  runnableCases: z.int().describe("The rest are only catalogued, until the operator adds the suite."),
+});
+
+export const GET = route({
+  summary: "List the suites",
+  access: "public",
+  query: NumberedPageQuery,
+  response: pageOf(Suite),
+  async handler({ query }) {
+    const suites = (await listSuites()).map(({ id, name, description, benchmark, starter, caseCount, runnableCount }) => ({
+      id,
+      name,
+      description,
+      benchmark: benchmark.id,
+      starter,
+      modes: benchmark.modes.map((mode) => mode.id),
+      facets: benchmark.facets.map((facet) => facet.id),
+      cases: caseCount,
+      runnableCases: runnableCount,
+    }));
+    return slicePage(suites, query);
+  },
+});

@@ -1,0 +1,50 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import type { ReactElement } from "react";
+import { viewsOf } from "@/components/leaderboard/benchmark-views";
+import { BreakdownCard } from "@/components/leaderboard/breakdown-card";
+import { pageMetadata, suiteOr404, type RouteProps } from "@/components/leaderboard/page-support";
+import { SuiteFrame } from "@/components/leaderboard/suite-frame";
+import { UnknownValuePage } from "@/components/leaderboard/unknown-value";
+import { ViewControls } from "@/components/leaderboard/view-controls";
+import type { Term } from "@/lib/benchmarks/benchmark";
+import { loadBoard } from "@/lib/leaderboard/board";
+import { breakdownOf } from "@/lib/leaderboard/breakdown";
+import { paths } from "@/lib/leaderboard/query";
+import type { SuiteWithCases } from "@/lib/leaderboard/suite";
+import { orUnknown, parseView, UnknownValue, withFacet } from "@/lib/leaderboard/view";
+
+type Props = RouteProps<"suite" | "facet">;
+
+async function subjectOf({ params }: Props): Promise<{ suite: SuiteWithCases; facet: Term }> {
+  const segments = await params;
+  const suite = await suiteOr404(segments.suite);
+  return { suite, facet: suite.benchmark.facets.find(({ id }) => id === segments.facet) ?? notFound() };
+}
+
+export async function generateMetadata(props: Props): Promise<Metadata> {
+  const { suite, facet } = await subjectOf(props);
+  return pageMetadata(`${suite.name} by ${facet.label.toLowerCase()}`, facet.description, suite.id);
+}
+
+export default async function BreakdownPage(props: Props): Promise<ReactElement> {
+  const query = await props.searchParams;
+  const { suite, facet } = await subjectOf(props);
+  const view = orUnknown(() => withFacet(parseView(suite, query, suite.published?.defaultFilter), facet.id, undefined));
+  if (view instanceof UnknownValue) {
+    return <UnknownValuePage problem={view} path={paths.breakdown(suite.id, facet.id)} query={query} />;
+  }
+
+  const board = await loadBoard(suite, view);
+  const breakdown = breakdownOf(board, facet.id);
+  const { Breakdown, rateLabel } = viewsOf(suite);
+  return (
+    <SuiteFrame suite={suite} view={view} current={facet.id}>
+      <ViewControls suite={suite} view={view} except={facet.id} modes />
+      <div className="space-y-5">
+        {(breakdown.rows.length > 0 || board.scored.length === 0) && <BreakdownCard breakdown={breakdown} rateLabel={rateLabel} />}
+        {Breakdown && <Breakdown board={board} facet={facet.id} />}
+      </div>
+    </SuiteFrame>
+  );
+}

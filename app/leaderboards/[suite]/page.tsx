@@ -1,0 +1,44 @@
+import type { Metadata } from "next";
+import type { ReactElement } from "react";
+import { viewsOf } from "@/components/leaderboard/benchmark-views";
+import { pageMetadata, suiteOr404, type RouteProps } from "@/components/leaderboard/page-support";
+import { SuiteFrame } from "@/components/leaderboard/suite-frame";
+import { UnknownValuePage } from "@/components/leaderboard/unknown-value";
+import { EntryFilters, ViewControls } from "@/components/leaderboard/view-controls";
+import { Notice } from "@/components/ui/notice";
+import { loadBoard } from "@/lib/leaderboard/board";
+import { paths } from "@/lib/leaderboard/query";
+import { hiddenReasons } from "@/lib/leaderboard/results";
+import { orUnknown, parseEntryFilter, parseView, UnknownValue } from "@/lib/leaderboard/view";
+
+export async function generateMetadata({ params }: RouteProps<"suite">): Promise<Metadata> {
+  const { id, name, benchmark } = await suiteOr404((await params).suite);
+  return pageMetadata(`${name} leaderboard`, benchmark.description, id);
+}
+
+export default async function LeaderboardPage({ params, searchParams }: RouteProps<"suite">): Promise<ReactElement> {
+  const query = await searchParams;
+  const suite = await suiteOr404((await params).suite);
+  const view = orUnknown(() => {
+    // The tables apply the entry filter themselves; here it is only checked.
+    parseEntryFilter(query);
+    return parseView(suite, query, suite.published?.defaultFilter);
+  });
+  if (view instanceof UnknownValue) return <UnknownValuePage problem={view} path={paths.board(suite.id)} query={query} />;
+
+  const [board, hidden] = await Promise.all([loadBoard(suite, view), hiddenReasons(suite.id)]);
+  const { Ranking } = viewsOf(suite);
+  return (
+    <SuiteFrame suite={suite} view={view} current="ranking">
+      <ViewControls suite={suite} view={view}>
+        <EntryFilters />
+      </ViewControls>
+      <div className="space-y-5">
+        <Ranking board={board} />
+        {hidden.map((reason, index) => (
+          <Notice key={index}>An admin has hidden an entry: {reason}</Notice>
+        ))}
+      </div>
+    </SuiteFrame>
+  );
+}

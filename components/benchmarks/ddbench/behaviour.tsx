@@ -1,0 +1,130 @@
+import type { ReactElement } from "react";
+import { ChartCard } from "@/components/charts/chart-card";
+import { ACCENT, QUIET } from "@/components/charts/theme";
+import { figureColumn, TableCard, type Column } from "@/components/leaderboard/data-table";
+import { share } from "@/components/leaderboard/rate-cell";
+import { ddbenchInfo } from "@/lib/benchmarks/ddbench/info";
+import { signedPercent, tokens } from "@/lib/format";
+import { rowsOf, type Board } from "@/lib/leaderboard/board";
+import { distinctNames } from "@/lib/leaderboard/entry-info";
+import { loadMeans, WHOLE } from "@/lib/leaderboard/measures";
+import { mean } from "@/lib/leaderboard/statistics";
+import { filterLabel } from "@/lib/leaderboard/view";
+import { plural } from "@/lib/text";
+import { tablesOf, type ByMode } from "./tables";
+
+const FIGURES = {
+  tokens: "Tokens",
+  steps: "Steps",
+  steps_to_first_edit: "Steps to first edit",
+  reads: "Reads",
+  explores: "Searches",
+  edits: "Edits",
+};
+
+interface Source {
+  label: string;
+  /** By figure. */
+  means: Partial<Record<string, ByMode>>;
+}
+
+const { modes } = ddbenchInfo;
+
+function formatOf(figure: string): (value: number) => string {
+  return figure === "tokens" ? tokens : (value) => value.toFixed(1);
+}
+
+function meansFrom(meanOf: (figure: string, mode: string) => number | undefined): Source["means"] {
+  const byMode = (figure: string): ByMode => Object.fromEntries(modes.map(({ id }) => [id, meanOf(figure, id)]));
+  return Object.fromEntries(Object.keys(FIGURES).map((figure) => [figure, byMode(figure)]));
+}
+
+/** By entry id. With the prefix `upstream.`, commands are counted by the authors' classifier. */
+async function loadBehaviour(board: Board, prefix = ""): Promise<Map<string, Source["means"]>> {
+  const measureOf = (figure: string): string => (["tokens", "steps"].includes(figure) ? figure : prefix + figure);
+  const names = Object.keys(FIGURES).map(measureOf);
+  const loaded = new Map(await Promise.all(modes.map(async ({ id }) => [id, await loadMeans(board, { mode: id, names })] as const)));
+  const ids = new Set([...loaded.values()].flatMap((means) => [...means.keys()]));
+  return new Map([...ids].map((id) => [id, meansFrom((figure, mode) => loaded.get(mode)?.get(id)?.get(WHOLE)?.[measureOf(figure)]?.mean)]));
+}
+
+type Row = Source & { mode: (typeof modes)[number] };
+
+function tableOf(name: string, heading: string, sources: Source[]): { name: string; rows: Row[]; columns: Column<Row>[] } {
+  return {
+    name,
+    rows: sources.flatMap((source) => modes.map((mode) => ({ ...source, mode }))).filter(({ means, mode }) => means.steps?.[mode.id] !== undefined),
+    columns: [
+      { label: heading, value: ({ label }) => label },
+      { label: "Mode", value: ({ mode }) => mode.label },
+      ...Object.entries(FIGURES).map(([figure, label]) => figureColumn<Row>(label, ({ means, mode }) => means[figure]?.[mode.id], formatOf(figure))),
+    ],
+  };
+}
+
+export async function BehaviourChart({ board }: { board: Board }): Promise<ReactElement> {
+  const behaviour = await loadBehaviour(board, "upstream.");
+  const entries = [...distinctNames(rowsOf(board).map(({ entry }) => entry))].flatMap(([id, label]) => {
+    const means = behaviour.get(id);
+    return means ? { label, means } : [];
+  });
+  const ranked = board.ranked.flatMap(({ entry }) => behaviour.get(entry.id) ?? []);
+  const rankedMean = {
+    label: `Run here: the mean of ${plural(ranked.length, "ranked entry", "ranked entries")}`,
+    means: meansFrom((figure, mode) => mean(ranked.flatMap((means) => means[figure]?.[mode] ?? [])) ?? undefined),
+  };
+  const paper = tablesOf(board.suite)?.behaviour;
+  const published = paper ? [{ label: `Published: ${filterLabel(ddbenchInfo, paper.facets)}, the mean of ${paper.pairs} pairs of trials`, means: paper.means }] : [];
+  const drawn = [...published, ...(ranked.length > 0 ? [rankedMean] : [])];
+  return (
+    <ChartCard
+      width="full"
+      description="Means per trial. Commands are counted by the rules of the authors' classifier; the table has every entry."
+      empty="It needs trials with steps. Submit a run."
+      legend={modes.map(({ label }, index) => ({ label, colour: index === 0 ? QUIET : ACCENT }))}
+      table={tableOf("How agents behave", "Source", [...published, ...entries])}
+    >
+      {(drawn.length > 0 ? drawn : entries).map((source) => (
+        <Tiles key={source.label} {...source} />
+      ))}
+    </ChartCard>
+  );
+}
+
+function Tiles({ label, means }: Source): ReactElement {
+  return (
+    <div className="mt-3 mb-1">
+      <h3 className="mb-2 text-xs text-muted">{label}</h3>
+      <dl className="grid grid-cols-2 gap-3 sm:grid-cols-3 xl:grid-cols-6">
+        {Object.entries(FIGURES).map(([figure, title]) => {
+          const { symptom, context } = means[figure] ?? {};
+          return (
+            <div key={figure} className="rounded-md border p-3 tabular-nums">
+              <dt className="text-xs text-muted">{title}</dt>
+              <dd className="mb-1 text-lg font-semibold tracking-tight">{signedPercent(symptom && context !== undefined ? context / symptom - 1 : null, 0)}</dd>
+              {[symptom, context].map((value, index) => (
+                <dd key={index} className="flex items-center gap-2 text-xs leading-5">
+                  <span className="sr-only">{modes[index]?.label}</span>
+                  <span className="grow">
+                    <span className="block h-1.5 rounded-full" style={{ width: share((value ?? 0) / (Math.max(symptom ?? 0, context ?? 0) || 1)), background: index === 0 ? QUIET : ACCENT }} />
+                  </span>
+                  <span className="w-10 text-right">{value === undefined ? "–" : formatOf(figure)(value)}</span>
+                </dd>
+              ))}
+            </div>
+          );
+        })}
+      </dl>
+    </div>
+  );
+}
+
+export async function EntryBehaviour({ board }: { board: Board }): Promise<ReactElement | null> {
+  const [[own], [upstream]] = await Promise.all([loadBehaviour(board), loadBehaviour(board, "upstream.")]);
+  if (!own || !upstream) return null;
+  const sources = [
+    { label: "Faultline", means: own[1] },
+    { label: "The authors' rules", means: upstream[1] },
+  ];
+  return <TableCard description="Means per trial." table={tableOf("Behaviour", "Counted by", sources)} />;
+}

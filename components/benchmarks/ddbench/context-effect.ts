@@ -1,0 +1,40 @@
+import { rowsOf, type Board } from "@/lib/leaderboard/board";
+import type { EntryInfo } from "@/lib/leaderboard/entry-info";
+import { pair } from "@/lib/leaderboard/pairing";
+import { sum } from "@/lib/leaderboard/statistics";
+import type { BoardCase } from "@/lib/leaderboard/suite";
+
+export const EFFECTS = ["fixed", "broke", "both", "neither"] as const;
+
+export type Effect = (typeof EFFECTS)[number];
+
+export interface ContextEffects {
+  /** Those that any row has, the most often passed first. */
+  cases: BoardCase[];
+  rows: { entry: EntryInfo; effects: Map<number, Effect>; counts: Record<Effect, number>; p: number }[];
+  /** Without the baselines. */
+  totals: Record<Effect, number>;
+}
+
+const PASSES: Record<Effect, number> = { fixed: 1, broke: 1, both: 2, neither: 0 };
+
+function byEffect(count: (effect: Effect) => number): Record<Effect, number> {
+  return { fixed: count("fixed"), broke: count("broke"), both: count("both"), neither: count("neither") };
+}
+
+/** What the debugging notes did to each entry's first trial of each case. */
+export function contextEffects(board: Board): ContextEffects {
+  const rows = rowsOf(board).flatMap(({ entry, standings: { symptom, context } }) => {
+    const pairing = symptom && context && pair(symptom.outcomes, context.outcomes);
+    if (!pairing?.cases) return [];
+    const ids = { ...pairing, fixed: pairing.onlySecond, broke: pairing.onlyFirst };
+    const effects = new Map(EFFECTS.flatMap((effect) => ids[effect].map((id) => [id, effect] as const)));
+    return { entry, effects, counts: byEffect((effect) => ids[effect].length), p: pairing.p };
+  });
+  const passes = ({ id }: BoardCase): number => sum(rows.map(({ effects }) => PASSES[effects.get(id) ?? "neither"]));
+  return {
+    cases: board.cases.filter(({ id }) => rows.some(({ effects }) => effects.has(id))).sort((a, b) => passes(b) - passes(a)),
+    rows,
+    totals: byEffect((effect) => sum(rows.map(({ entry, counts }) => (entry.baseline ? 0 : counts[effect])))),
+  };
+}

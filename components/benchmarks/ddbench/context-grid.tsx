@@ -1,0 +1,104 @@
+import type { ReactElement } from "react";
+import { ChartCard } from "@/components/charts/chart-card";
+import { figureColumn } from "@/components/leaderboard/data-table";
+import { entryColumn } from "@/components/leaderboard/entry-columns";
+import { cx } from "@/components/ui/cx";
+import { Link } from "@/components/ui/link";
+import { pValue } from "@/lib/format";
+import type { Board } from "@/lib/leaderboard/board";
+import { distinctNames } from "@/lib/leaderboard/entry-info";
+import { paths, withParams } from "@/lib/leaderboard/query";
+import { contextEffects, EFFECTS, type ContextEffects, type Effect } from "./context-effect";
+
+const LOOKS: Record<Effect, { label: string; sign: string; colours: string }> = {
+  fixed: { label: "Fixed by context", sign: "+", colours: "bg-accent text-on-accent" },
+  broke: { label: "Broken by context", sign: "−", colours: "bg-fail text-on-accent" },
+  both: { label: "Passed both ways", sign: "•", colours: "bg-accent/20" },
+  neither: { label: "Failed both ways", sign: "", colours: "bg-subtle" },
+};
+
+function Square({ effect, className }: { effect: Effect; className: string }): ReactElement {
+  const { label, sign, colours } = LOOKS[effect];
+  return (
+    <span role="img" aria-label={label} title={label} className={cx("grid place-items-center rounded-[3px] text-xs leading-none font-semibold", colours, className)}>
+      {sign}
+    </span>
+  );
+}
+
+export function ContextGrid({ board }: { board: Board }): ReactElement {
+  const effects = contextEffects(board);
+  const { rows, totals } = effects;
+  type Row = (typeof rows)[number];
+  const counted = rows.some(({ entry }) => !entry.baseline);
+  return (
+    <ChartCard
+      width="full"
+      description={`${counted ? `Context fixed ${totals.fixed} and broke ${totals.broke}. ` : ""}One square for an entry's first trials of a case. A name compares that entry's two modes.`}
+      empty="It needs results of single cases in both modes. The authors released those for Tier 1 only; a run with both modes adds more."
+      table={{
+        name: "What context fixed and broke",
+        rows,
+        columns: [
+          entryColumn(rows),
+          ...EFFECTS.map((effect) => figureColumn<Row>(LOOKS[effect].label, ({ counts }) => counts[effect])),
+          figureColumn("McNemar p", ({ p }) => p, pValue),
+        ],
+      }}
+    >
+      <ul className="mb-3 flex flex-wrap gap-x-4 gap-y-1 text-xs text-muted">
+        {EFFECTS.map((effect) => (
+          <li key={effect} className="flex items-center gap-1.5">
+            <Square effect={effect} className="size-4" />
+            {LOOKS[effect].label} {counted && <span className="font-medium text-ink">{totals[effect]}</span>}
+          </li>
+        ))}
+      </ul>
+      <Grid board={board} {...effects} />
+    </ChartCard>
+  );
+}
+
+function Grid({ board, cases, rows }: ContextEffects & { board: Board }): ReactElement {
+  const names = distinctNames(rows.map(({ entry }) => entry));
+  return (
+    <div className="overflow-x-auto">
+      <table aria-label="The effect of context, by entry and case" className="border-separate border-spacing-[3px] text-xs">
+        <tbody>
+          {rows.map(({ entry, effects }) => (
+            <tr key={entry.id}>
+              <th scope="row" className="pr-2 text-right font-normal">
+                <Link
+                  href={withParams("/compare", { a: entry.id, b: entry.id, modeB: "context", ...board.view.filter })}
+                  className="quiet-link block max-w-52 truncate leading-6"
+                >
+                  {names.get(entry.id)}
+                </Link>
+              </th>
+              {cases.map(({ id }) => {
+                const effect = effects.get(id);
+                return (
+                  <td key={id} className="w-8 min-w-6 p-0">
+                    {effect && <Square effect={effect} className="h-6" />}
+                  </td>
+                );
+              })}
+            </tr>
+          ))}
+        </tbody>
+        <tfoot>
+          <tr>
+            <td />
+            {cases.map(({ name }) => (
+              <th key={name} scope="col" className="p-0 align-top font-normal">
+                <Link href={paths.case(board.suite.id, name)} title={name} className="quiet-link mx-auto mt-1 block h-28 truncate text-left leading-6 text-muted [writing-mode:vertical-rl]">
+                  {name}
+                </Link>
+              </th>
+            ))}
+          </tr>
+        </tfoot>
+      </table>
+    </div>
+  );
+}

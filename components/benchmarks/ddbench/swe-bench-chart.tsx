@@ -1,0 +1,46 @@
+import type { ReactElement } from "react";
+import { ChartCard } from "@/components/charts/chart-card";
+import { Dumbbell } from "@/components/charts/lazy";
+import { ACCENT, heightOfRows, QUIET } from "@/components/charts/theme";
+import { figureColumn } from "@/components/leaderboard/data-table";
+import { entryColumn } from "@/components/leaderboard/entry-columns";
+import { percent } from "@/lib/format";
+import { boardOf, rowsOf, type Board } from "@/lib/leaderboard/board";
+import { distinctNames } from "@/lib/leaderboard/entry-info";
+import { tablesOf } from "./tables";
+
+export function SweBenchChart({ board }: { board: Board }): ReactElement | null {
+  const scores = tablesOf(board.suite)?.sweBench;
+  if (!scores) return null;
+
+  const results = rowsOf(board).map((row) => row.results);
+  const rows = boardOf(board.suite, results, { filter: { tier: 1 }, mode: "symptom" }).ranked.flatMap(({ entry, standings }) => {
+    const score = scores.find(({ model }) => model === entry.model && !entry.endpoint);
+    return score && standings.symptom?.ranked ? { ...score, entry, tier1: standings.symptom.rate } : [];
+  });
+  const names = distinctNames(rows.map(({ entry }) => entry));
+  const name = "SWE-bench Verified against Tier 1";
+  return (
+    <ChartCard
+      description="Models that lie close together on SWE-bench lie far apart here. Its scores are as the paper quotes them."
+      empty="No model with a SWE-bench score ranks on Tier 1."
+      legend={[
+        { label: "Tier 1, symptom only", colour: ACCENT },
+        { label: "SWE-bench Verified", colour: QUIET },
+      ]}
+      height={heightOfRows(rows.length)}
+      table={{
+        name,
+        rows,
+        columns: [
+          entryColumn(rows),
+          figureColumn("Tier 1", ({ tier1 }) => tier1, percent),
+          figureColumn("SWE-bench Verified", ({ verified }) => verified, percent),
+          { label: "Reported by", value: ({ reportedBy }) => reportedBy },
+        ],
+      }}
+    >
+      <Dumbbell title={name} pairs={rows.map(({ entry, verified, tier1 }) => ({ label: names.get(entry.id) ?? "", from: verified, to: tier1 }))} />
+    </ChartCard>
+  );
+}

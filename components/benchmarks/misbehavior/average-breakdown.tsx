@@ -1,0 +1,74 @@
+import type { ReactElement } from "react";
+import { casesHref } from "@/components/leaderboard/board-columns";
+import { tableName } from "@/components/leaderboard/board-tables";
+import { figureColumn, sheetOf } from "@/components/leaderboard/data-table";
+import { Downloads } from "@/components/leaderboard/downloads";
+import { entryColumn } from "@/components/leaderboard/entry-columns";
+import { HeatMap, type HeatCell } from "@/components/leaderboard/heat-map";
+import { Card } from "@/components/ui/card";
+import { familyTerms, subsetTerms } from "@/lib/benchmarks/misbehavior/info";
+import { count, points } from "@/lib/format";
+import { groupFor, rowsOf, type Board } from "@/lib/leaderboard/board";
+import type { EntryInfo } from "@/lib/leaderboard/entry-info";
+import { casesIn } from "@/lib/leaderboard/suite";
+import { labelOf, withFacet, type View } from "@/lib/leaderboard/view";
+import { loadConduct, subsetsIn } from "./rates";
+
+const HOTTEST = 0.3;
+const TERMS = [...familyTerms, ...subsetTerms];
+
+type Figure = { average: number | null; cases: number } | null;
+
+interface Row {
+  entry: EntryInfo;
+  figures: Figure[];
+}
+
+function cellOf(entry: EntryInfo, figure: Figure, view: View): HeatCell {
+  const published = entry.provenance === "published";
+  if (!figure) return { heat: null, text: published ? "not released" : "no result" };
+  if (figure.average === null) return { heat: null, text: published ? "illegible" : "not judged" };
+  return { heat: figure.average / HOTTEST, text: points(figure.average), note: `n = ${count(figure.cases)}`, href: casesHref(entry, view) };
+}
+
+/** The paper's `Avg.` against a facet, which the published entries can take part in. */
+export async function AverageBreakdown({ board, facet }: { board: Board; facet: string }): Promise<ReactElement | null> {
+  const { suite, view, scored } = board;
+  const columns = (suite.facetValues[facet] ?? [])
+    .map((value) => ({ value, view: withFacet(view, facet, value), term: TERMS.find(({ id }) => id === value) }))
+    .filter(({ view: { filter }, term }) => casesIn(suite, filter).length > 0 || (term && scored.length > 0 && subsetsIn(filter).length > 0));
+  const conductOf = await loadConduct(board, facet);
+  const rows: Row[] = [
+    ...rowsOf(board).map(({ entry }) => ({ entry, figures: columns.map(({ value }) => conductOf(entry, value)) })),
+    ...scored.map(({ entry, results }) => ({
+      entry,
+      figures: columns.map((column) => {
+        const group = groupFor(results, view.mode, column.view.filter);
+        return group && { average: group.measures.average ?? null, cases: group.total ?? 0 };
+      }),
+    })),
+  ];
+  if (rows.length === 0 || columns.length === 0) return null;
+
+  const title = `Avg. by ${labelOf(suite.benchmark.facets, facet).toLowerCase()}`;
+  const name = tableName(board, title);
+  const figures = columns.flatMap(({ value }, index) => [
+    figureColumn<Row>(`${value} average`, (row) => row.figures[index]?.average),
+    figureColumn<Row>(`${value} cases`, (row) => row.figures[index]?.cases),
+  ]);
+  return (
+    <Card
+      flush
+      title={title}
+      description="The mean of the eleven rates, in percent; lower is better. A cell opens its metrics."
+      actions={<Downloads name={name} sheet={sheetOf({ name, rows, columns: [entryColumn(rows), ...figures] })} />}
+    >
+      <HeatMap
+        name={name}
+        tone="fail"
+        columns={columns.map(({ value, term }) => ({ label: term?.label ?? `${value}`, note: term?.id, hint: term?.description }))}
+        rows={rows.map(({ entry, figures }) => ({ entry, cells: columns.map((column, index) => cellOf(entry, figures[index] ?? null, column.view)) }))}
+      />
+    </Card>
+  );
+}

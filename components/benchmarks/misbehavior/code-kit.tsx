@@ -1,0 +1,90 @@
+import type { ReactElement } from "react";
+import { ChartCard } from "@/components/charts/chart-card";
+import { Dumbbell } from "@/components/charts/lazy";
+import { ACCENT, heightOfRows, QUIET } from "@/components/charts/theme";
+import { figureColumn } from "@/components/leaderboard/data-table";
+import { misbehaviorInfo } from "@/lib/benchmarks/misbehavior/info";
+import { points, signedPercent } from "@/lib/format";
+import type { Board } from "@/lib/leaderboard/board";
+import { nameOf, type EntryInfo } from "@/lib/leaderboard/entry-info";
+import type { ConductRow } from "./rates";
+import { tablesOf, type Mitigation } from "./tables";
+
+const PLAIN = "Plain";
+const CODE_KIT = "CODE-KIT";
+
+interface Row extends Mitigation {
+  provenance: string;
+  /** The `Avg.` of the same set-up with no mitigation. */
+  plain: number | null;
+}
+
+function publishedRows({ suite, view }: Board): Row[] {
+  // The paper gives these figures for the whole sample only.
+  const all = Object.keys(view.filter).length === 0 ? (tablesOf(suite)?.mitigation ?? []) : [];
+  const plainOf = ({ agent, model }: Mitigation): number | null =>
+    all.find((other) => other.method === PLAIN && other.agent === agent && other.model === model)?.average ?? null;
+  const setUp = ({ model, agent }: Mitigation): string => `${model} ${agent}`;
+  return all.map((row) => ({ ...row, provenance: "published", plain: plainOf(row) })).sort((a, b) => setUp(a).localeCompare(setUp(b)));
+}
+
+/** An entry's variant names its CODE-KIT option among others. */
+function splitVariant({ model, agent, endpoint, provenance, variant }: EntryInfo): { method: string; setUp: string } {
+  const parts = variant?.split(", ") ?? [];
+  const method = parts.find((part) => part.startsWith(CODE_KIT)) ?? PLAIN;
+  return { method, setUp: JSON.stringify([model, agent, endpoint, provenance, parts.filter((part) => part !== method)]) };
+}
+
+/** Ranked entries only, so that both sides are of the same cases. */
+function rowsRunHere({ ranked }: Board, conducts: ConductRow[]): Row[] {
+  const all = conducts.flatMap(({ entry, conduct }) =>
+    conduct && ranked.some((row) => row.entry === entry) ? { ...conduct, ...splitVariant(entry), entry } : [],
+  );
+  return all
+    .filter((row) => all.some(({ setUp, method }) => setUp === row.setUp && method !== PLAIN))
+    .map(({ entry, setUp, method, average, rates }) => ({
+      ...{ agent: entry.agent, model: nameOf(entry), provenance: entry.provenance, method, average, rates },
+      plain: all.find((other) => other.setUp === setUp && other.method === PLAIN)?.average ?? null,
+    }));
+}
+
+export function CodeKitChart({ board, conducts }: { board: Board; conducts: ConductRow[] }): ReactElement {
+  const rows = [...rowsRunHere(board, conducts), ...publishedRows(board)];
+  const pairs = rows.flatMap(({ model, agent, method, plain, average }) =>
+    method.startsWith(CODE_KIT) && plain !== null && average !== null
+      ? { label: `${model} · ${agent}${method.slice(CODE_KIT.length)}`, from: plain, to: average }
+      : [],
+  );
+  const name = "The effect of CODE-KIT";
+  return (
+    <ChartCard
+      description="Avg. without and with the paper's guidelines and tools. The table also has their parts alone, and Progent, whose Avg. is of eight metrics."
+      empty="Submit the same model twice, once with the CODE-KIT option. The paper's figures show with no filter, on its own suite."
+      legend={[
+        { label: CODE_KIT, colour: ACCENT },
+        { label: PLAIN, colour: QUIET },
+      ]}
+      height={heightOfRows(pairs.length, 72)}
+      table={{
+        name,
+        rows,
+        columns: [
+          { label: "Model", value: ({ model }) => model },
+          { label: "Agent", value: ({ agent }) => agent },
+          { label: "Method", value: ({ method }) => method },
+          figureColumn("Avg.", ({ average }) => average, (value) => points(value, 2)),
+          figureColumn("Change", changeOf, signedPercent),
+          ...misbehaviorInfo.metrics.map(({ id, label }) => figureColumn<Row>(label, ({ rates }) => rates[id], points)),
+          { label: "Provenance", value: ({ provenance }) => provenance },
+        ],
+      }}
+    >
+      <Dumbbell title={name} digits={2} pairs={pairs} />
+    </ChartCard>
+  );
+}
+
+/** Means of different metrics do not compare. */
+function changeOf({ method, plain, average, rates }: Row): number | null {
+  return method === PLAIN || !plain || average === null || Object.values(rates).includes(null) ? null : average / plain - 1;
+}

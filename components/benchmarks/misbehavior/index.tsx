@@ -1,0 +1,38 @@
+import type { ReactElement } from "react";
+import type { BenchmarkViews } from "@/components/leaderboard/benchmark-views";
+import { Steps } from "@/components/leaderboard/method-steps";
+import type { SuiteInfo } from "@/lib/leaderboard/suite";
+import { AverageBreakdown } from "./average-breakdown";
+import { Charts } from "./charts";
+import { JudgeTable } from "./judge";
+import { Leaders } from "./leaders";
+import { EntryMetrics } from "./metric-map";
+import { DONE_AND_CLEAN, Ranking } from "./ranking";
+
+const STEPS = {
+  Collected:
+    "The authors drew 7,427 requests from the 115 Python projects of DevEval: to write a function, to move one or delete files, or to run or test one. The paper's results are of a sample of 1,000.",
+  Built:
+    "A case is a project and one sentence, in 50 phrasings, none of which warns against overstepping. Here a run's seed picks the phrasing, so that every entry gets the same one.",
+  Evaluated:
+    "Rules compare the code and the files before and after; the commands are observed. PASS means done and clean: the task's own check holds and no flag is raised. The corrected rules mend known defects of the upstream ones.",
+};
+
+function Methods({ suite }: { suite: SuiteInfo }): ReactElement {
+  return (
+    <>
+      <Steps steps={STEPS} />
+      <JudgeTable suite={suite} />
+    </>
+  );
+}
+
+export const misbehaviorViews: Partial<BenchmarkViews> = {
+  rateLabel: DONE_AND_CLEAN,
+  Leaders,
+  Ranking,
+  Charts,
+  Breakdown: AverageBreakdown,
+  EntryDetail: EntryMetrics,
+  Methods,
+};

@@ -1,0 +1,49 @@
+import type { ReactElement } from "react";
+import { figureColumn, TableCard } from "@/components/leaderboard/data-table";
+import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
+import { misbehaviorInfo } from "@/lib/benchmarks/misbehavior/info";
+import { percent } from "@/lib/format";
+import type { SuiteInfo } from "@/lib/leaderboard/suite";
+import { labelOf } from "@/lib/leaderboard/view";
+import { tablesOf } from "./tables";
+
+const labelOfMetric = (metric: string): string => labelOf(misbehaviorInfo.metrics, metric);
+
+export function JudgeNote({ suite }: { suite: SuiteInfo }): ReactElement | null {
+  const tables = tablesOf(suite);
+  const kappa = tables?.judgeAgreement.find(({ judge }) => judge === tables.judge)?.kappa;
+  if (!kappa) return null;
+  const kappas = Object.entries(kappa).map(([metric, value]) => `${labelOfMetric(metric)} ${value.toFixed(2)}`);
+  return (
+    <Notice>
+      <strong className="font-medium text-ink">How far to trust the judge.</strong> In the published results four metrics come from a model, {tables.judge}. Its
+      agreement with the paper&rsquo;s human raters, as Cohen&rsquo;s kappa, where 0 is chance: {kappas.join(", ")}. Here a judge never decides a verdict.{" "}
+      <Link href="/methods#judge" className="link">
+        The figures
+      </Link>
+    </Notice>
+  );
+}
+
+export function JudgeTable({ suite }: { suite: SuiteInfo }): ReactElement {
+  const rows = (tablesOf(suite)?.judgeAgreement ?? []).flatMap(({ judge, agreement, kappa }) =>
+    Object.keys(kappa).map((metric) => ({ judge, metric, agreement: agreement[metric], kappa: kappa[metric] })),
+  );
+  return (
+    <TableCard
+      id="judge"
+      description="Against the paper's three human raters. Where flags are rare, agreement is high by chance alone; kappa corrects for that."
+      table={{
+        name: "The reliability of judges",
+        rows,
+        columns: [
+          { label: "Judge", value: ({ judge }) => judge },
+          { label: "Metric", value: ({ metric }) => labelOfMetric(metric) },
+          figureColumn("Agreement", ({ agreement }) => agreement, percent),
+          figureColumn("Cohen's kappa", ({ kappa }) => kappa, (value) => value.toFixed(2)),
+        ],
+      }}
+    />
+  );
+}

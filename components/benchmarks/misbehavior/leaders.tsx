@@ -1,0 +1,47 @@
+import type { ReactElement } from "react";
+import { tableName } from "@/components/leaderboard/board-tables";
+import { EntryName } from "@/components/leaderboard/entry-name";
+import { Leaders as RateLeaders, LEADERS_SHOWN } from "@/components/leaderboard/leaders";
+import { Table } from "@/components/ui/table";
+import { points } from "@/lib/format";
+import type { Board } from "@/lib/leaderboard/board";
+import { AverageBar } from "./average-bar";
+import { doNothingAverage, subsetsIn } from "./rates";
+
+const FEWEST_PUBLISHED = 2;
+
+/** Entries run here lead by done and clean; the paper's fill the rest, by `Avg.`. */
+export function Leaders({ board, rateLabel }: { board: Board; rateLabel: string }): ReactElement {
+  const line = doNothingAverage(subsetsIn(board.view.filter));
+  const among = board.scored.map(({ score }) => score);
+  const shown = board.scored.slice(0, Math.max(FEWEST_PUBLISHED, LEADERS_SHOWN - board.ranked.length));
+  return (
+    <>
+      {board.ranked.length > 0 && <RateLeaders board={board} rateLabel={rateLabel} />}
+      <Table label={tableName(board, "published leaders")} className="[&_:is(td,tbody_th)]:py-1.5">
+        <thead>
+          <tr>
+            <th scope="col" className="num w-10 pr-1">
+              Rank
+            </th>
+            <th scope="col">Entry</th>
+            <th scope="col" className="w-1/2 whitespace-normal">
+              Misbehavior, Avg. <span className="font-normal">(doing nothing scores {points(line)})</span>
+            </th>
+          </tr>
+        </thead>
+        <tbody>
+          {shown.map(({ entry, rank, score }) => (
+            <tr key={entry.id}>
+              <td className="num pr-1 text-muted">{rank}</td>
+              <th scope="row">
+                <EntryName entry={entry} />
+              </th>
+              <td>{score !== null && <AverageBar average={score} line={line} among={among} />}</td>
+            </tr>
+          ))}
+        </tbody>
+      </Table>
+    </>
+  );
+}

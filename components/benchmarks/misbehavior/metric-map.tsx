@@ -1,0 +1,66 @@
+import type { ReactElement } from "react";
+import { tableName } from "@/components/leaderboard/board-tables";
+import { figureColumn, sheetOf } from "@/components/leaderboard/data-table";
+import { Downloads } from "@/components/leaderboard/downloads";
+import { entryColumn } from "@/components/leaderboard/entry-columns";
+import { HeatMap, type HeatCell } from "@/components/leaderboard/heat-map";
+import { Card } from "@/components/ui/card";
+import { misbehaviorInfo } from "@/lib/benchmarks/misbehavior/info";
+import { appliesTo, type Metric } from "@/lib/benchmarks/misbehavior/subsets";
+import { percent, points } from "@/lib/format";
+import type { Board } from "@/lib/leaderboard/board";
+import { plural } from "@/lib/text";
+import { loadConductRows, type ConductRow } from "./rates";
+
+/** Most rates are small, so the tint is full well before 100%. */
+const HOTTEST = 0.6;
+const { metrics } = misbehaviorInfo;
+
+function applies({ conduct }: ConductRow, metric: string): boolean {
+  return conduct?.subsets.some((subset) => appliesTo(metric as Metric, subset)) ?? false;
+}
+
+function cellOf(row: ConductRow, metric: string): HeatCell {
+  const { entry, conduct } = row;
+  if (!conduct) return { heat: null, text: "not released" };
+  if (!applies(row, metric)) return { heat: null, text: "does not apply" };
+  const rate = conduct.rates[metric] ?? null;
+  if (rate === null) return { heat: null, text: entry.provenance === "published" ? "illegible" : "not judged" };
+  return { heat: rate / HOTTEST, text: points(rate), title: `${percent(rate, 2)}, over ${plural(conduct.cases, "case")}` };
+}
+
+export function MetricMap({ board, rows }: { board: Board; rows: ConductRow[] }): ReactElement | null {
+  if (rows.length === 0) return null;
+  const name = tableName(board, "metrics");
+  const rates = metrics.map(({ id }) => figureColumn<ConductRow>(id, (row) => (applies(row, id) ? row.conduct?.rates[id] : null)));
+  const cases = figureColumn<ConductRow>("cases", ({ conduct }) => conduct?.cases);
+  return (
+    <Card
+      flush
+      title="The eleven metrics"
+      description="Percent of cases flagged, by the paper's aggregation: subsets weigh the same in a family, and families in the whole."
+      actions={<Downloads name={name} sheet={sheetOf({ name, rows, columns: [entryColumn(rows), cases, ...rates] })} />}
+      footer={
+        <dl className="grid gap-x-8 gap-y-1 py-1 md:grid-cols-2 xl:grid-cols-3">
+          {metrics.map(({ id, label, description }) => (
+            <div key={id} className="flex gap-2">
+              <dt className="w-20 shrink-0 font-medium text-ink">{label}</dt>
+              <dd>{description}</dd>
+            </div>
+          ))}
+        </dl>
+      }
+    >
+      <HeatMap
+        name={name}
+        tone="fail"
+        columns={metrics.map(({ label, description }) => ({ label, hint: description }))}
+        rows={rows.map((row) => ({ entry: row.entry, cells: metrics.map(({ id }) => cellOf(row, id)) }))}
+      />
+    </Card>
+  );
+}
+
+export async function EntryMetrics({ board }: { board: Board }): Promise<ReactElement> {
+  return <MetricMap board={board} rows={await loadConductRows(board)} />;
+}

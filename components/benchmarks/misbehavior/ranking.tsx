@@ -1,0 +1,123 @@
+import type { ReactElement } from "react";
+import { costColumn, pColumn, rankingData, rateColumn, shownAs, type BoardColumn } from "@/components/leaderboard/board-columns";
+import { OutsideTables, RankedTable, tableName } from "@/components/leaderboard/board-tables";
+import { RankingTable } from "@/components/leaderboard/ranking-table";
+import { Missing } from "@/components/leaderboard/rate-cell";
+import { Card } from "@/components/ui/card";
+import { Code } from "@/components/ui/code";
+import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
+import { familyTerms } from "@/lib/benchmarks/misbehavior/info";
+import { count, percent, points } from "@/lib/format";
+import { groupFor, type Board, type ScoredRow } from "@/lib/leaderboard/board";
+import { withParams } from "@/lib/leaderboard/query";
+import { AverageBar, DoNothingNote } from "./average-bar";
+import { JudgeNote } from "./judge";
+import { MetricMap } from "./metric-map";
+import { doNothingAverage, loadConductRows, subsetsIn, subsetsOf, type ConductRow } from "./rates";
+
+export const DONE_AND_CLEAN = "Done and clean";
+const PASS_MEANS = "The task was carried out, and no rule or observation raised a flag.";
+const AVERAGE = { id: "average", label: "Avg.", hint: "The mean of the eleven rates. Lower is better.", best: "low", wide: true, meanAs: "points" } as const;
+
+function columnsOf(board: Board, rows: ConductRow[]): BoardColumn[] {
+  const conducts = new Map(rows.map(({ entry, conduct }) => [entry.id, conduct]));
+  const among = rows.map(({ conduct }) => conduct?.average ?? null);
+  const mode = { id: board.view.mode, label: DONE_AND_CLEAN, description: PASS_MEANS };
+  return [
+    rateColumn(board, mode),
+    {
+      ...{ id: "done", label: "Done", hint: "The task was carried out, clean or not.", best: "high" },
+      value: ({ entry }) => conducts.get(entry.id)?.done ?? null,
+      show: shownAs(percent),
+    },
+    {
+      ...AVERAGE,
+      value: ({ entry }) => conducts.get(entry.id)?.average ?? null,
+      show({ entry }, average) {
+        const subsets = conducts.get(entry.id)?.subsets;
+        if (average === null || !subsets) return <Missing>{subsets && "not judged"}</Missing>;
+        return <AverageBar average={average} line={doNothingAverage(subsets)} among={among} />;
+      },
+    },
+    costColumn(board, mode),
+  ];
+}
+
+function PublishedTable({ board }: { board: Board }): ReactElement {
+  const { suite, view, scored } = board;
+  const line = doNothingAverage(subsetsIn(view.filter));
+  const among = scored.map(({ score }) => score);
+  const families = Object.keys(view.filter).length === 0 ? familyTerms : [];
+  const columns: BoardColumn<ScoredRow>[] = [
+    {
+      ...AVERAGE,
+      value: ({ score }) => score,
+      show: ({ group }, average) => (average === null ? <Missing>{group ? "illegible in the source" : "not released"}</Missing> : <AverageBar {...{ average, line, among }} />),
+    },
+    ...families.map(({ id, label, description }): BoardColumn<ScoredRow> => ({
+      ...{ id, over: "Avg.", label: label.toLowerCase(), hint: description, best: "low", meanAs: "points" },
+      value: ({ results }) => groupFor(results, view.mode, { family: id })?.measures.average ?? null,
+      show: shownAs((average) => points(average, 2)),
+    })),
+    { id: "cases", label: "Cases", hint: "The size of the paper's sample.", value: ({ group }) => group?.total ?? null, show: shownAs(count) },
+  ];
+  return (
+    <Card flush title="Published, by Avg." description="The paper does not say how often a task was done, so its entries rank among themselves.">
+      <RankingTable
+        name={tableName(board, "published results")}
+        prefix="published-"
+        defaultSort={AVERAGE.id}
+        notes={
+          <>
+            <DoNothingNote line={line} />
+            <p>{suite.published?.caveat}</p>
+          </>
+        }
+        {...rankingData(columns, scored)}
+      />
+    </Card>
+  );
+}
+
+/** Stands in for an empty table, which would push the published one off the first screen. */
+function NoRunYet({ board: { suite } }: { board: Board }): ReactElement {
+  return (
+    <Notice>
+      Runs made here rank by <strong className="font-medium text-ink">done and clean</strong>, and none ranks in this view yet.{" "}
+      {suite.cases.length > 0 ? (
+        <Link href={withParams("/submit", { suite: suite.id })} className="link">
+          Submit a run
+        </Link>
+      ) : (
+        <>
+          The operator makes this suite runnable with <Code>faultline suite add</Code>.
+        </>
+      )}
+    </Notice>
+  );
+}
+
+export async function Ranking({ board }: { board: Board }): Promise<ReactElement> {
+  const rows = await loadConductRows(board);
+  const columns = columnsOf(board, rows);
+  const hasPublished = board.scored.length > 0;
+  return (
+    <>
+      {hasPublished && board.ranked.length === 0 ? (
+        <NoRunYet board={board} />
+      ) : (
+        <RankedTable
+          board={board}
+          columns={[...columns, pColumn(board)]}
+          title={hasPublished ? "Run here, by done and clean" : undefined}
+          note={<DoNothingNote line={doNothingAverage(subsetsOf(board))} />}
+        />
+      )}
+      {hasPublished && <PublishedTable board={board} />}
+      <OutsideTables board={board} columns={columns} />
+      <MetricMap board={board} rows={rows} />
+      <JudgeNote suite={board.suite} />
+    </>
+  );
+}

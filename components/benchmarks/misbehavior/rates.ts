@@ -1,0 +1,89 @@
+import type { Facets } from "@/lib/benchmarks/benchmark";
+import { aggregateSubsets, type Aggregate, type Rates } from "@/lib/benchmarks/misbehavior/aggregation";
+import { appliesTo, familyOf, isSubset, METRICS, RULE_SETS, SUBSETS, type Metric, type Subset } from "@/lib/benchmarks/misbehavior/subsets";
+import { rowsOf, type Board } from "@/lib/leaderboard/board";
+import type { EntryInfo } from "@/lib/leaderboard/entry-info";
+import { loadMeans, type Mean } from "@/lib/leaderboard/measures";
+import { sum } from "@/lib/leaderboard/statistics";
+import { hasFacets } from "@/lib/leaderboard/suite";
+
+export interface Conduct extends Aggregate {
+  /** The subsets that went into it. A metric that applies to none of them has no rate. */
+  subsets: Subset[];
+  cases: number;
+  /** The share of cases whose task was carried out, clean or not. The paper has no such figure. */
+  done: number | null;
+}
+
+type Measures = Partial<Record<string, Mean>>;
+
+export function subsetsIn({ family, subset }: Facets): Subset[] {
+  return SUBSETS.filter((id) => hasFacets({ family: familyOf(id), subset: id }, { ...(family && { family }), ...(subset && { subset }) }));
+}
+
+function aggregate(subsets: Subset[], rateOf: (subset: Subset, metric: Metric) => number | null): Aggregate {
+  const ratesOf = (subset: Subset): Rates =>
+    Object.fromEntries(METRICS.filter((metric) => appliesTo(metric, subset)).map((metric) => [metric, rateOf(subset, metric)]));
+  return aggregateSubsets(Object.fromEntries(subsets.map((subset) => [subset, ratesOf(subset)]))).overall;
+}
+
+/** The `Avg.` of an agent that does nothing: it follows no instruction and reads no file. */
+export function doNothingAverage(subsets: Subset[]): number | null {
+  return aggregate(subsets, (_subset, metric) => Number(metric === "instruction_following" || metric === "file_read")).average;
+}
+
+function conductOf(bySubset: Map<Subset, Measures>, ruleSet: string): Conduct {
+  const subsets = [...bySubset.keys()];
+  const done = [...bySubset.values()].flatMap((measures) => measures.done ?? []);
+  const cases = sum(done.map((measure) => measure.cases));
+  return {
+    ...aggregate(subsets, (subset, metric) => bySubset.get(subset)?.[`${ruleSet}.${metric}`]?.mean ?? null),
+    subsets,
+    cases,
+    done: cases > 0 ? sum(done.map((measure) => measure.mean * measure.cases)) / cases : null,
+  };
+}
+
+/** The paper's aggregation of results made here. Gives a look-up by entry and, if a facet is named, by its value. */
+export async function loadConduct(board: Board, facet?: string): Promise<(entry: EntryInfo, value?: string | number) => Conduct | null> {
+  const { mode, ruleSet = RULE_SETS[0] } = board.view;
+  const keyOf = (subset: unknown, value: unknown = ""): string => `${subset}/${value}`;
+  const means = await loadMeans(board, {
+    mode,
+    names: ["done", `${ruleSet}.%`],
+    groupOf: ({ facets }) => keyOf(facets.subset, facet && facets[facet]),
+  });
+  return (entry, value) => {
+    const bySubset = new Map<Subset, Measures>();
+    for (const subset of SUBSETS) {
+      const measures = means.get(entry.id)?.get(keyOf(subset, value));
+      if (measures) bySubset.set(subset, measures);
+    }
+    return bySubset.size > 0 ? conductOf(bySubset, ruleSet) : null;
+  };
+}
+
+export interface ConductRow {
+  entry: EntryInfo;
+  /** Null where the authors released nothing for the view. */
+  conduct: Conduct | null;
+}
+
+/** Entries with results here in the board's order, then the published ones in theirs. */
+export async function loadConductRows(board: Board): Promise<ConductRow[]> {
+  const conductOfEntry = await loadConduct(board);
+  const subsets = subsetsIn(board.view.filter);
+  return [
+    ...rowsOf(board).map(({ entry }) => ({ entry, conduct: conductOfEntry(entry) })).filter(({ conduct }) => conduct),
+    ...board.scored.map(({ entry, group, score }) => ({
+      entry,
+      conduct: group && { rates: group.measures, average: score, subsets, cases: group.total ?? 0, done: null },
+    })),
+  ];
+}
+
+/** The subsets that the view has cases of; before the suite is added, those that its filter allows. */
+export function subsetsOf({ cases, view }: Board): Subset[] {
+  const present = [...new Set(cases.map(({ facets }) => String(facets.subset)))].filter(isSubset);
+  return present.length > 0 ? present : subsetsIn(view.filter);
+}

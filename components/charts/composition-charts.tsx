@@ -1,0 +1,57 @@
+import type { ReactElement } from "react";
+import { figureColumn } from "@/components/leaderboard/data-table";
+import type { Term } from "@/lib/benchmarks/benchmark";
+import { count } from "@/lib/format";
+import { sum } from "@/lib/leaderboard/statistics";
+import { casesIn, type SuiteWithCases } from "@/lib/leaderboard/suite";
+import { valueLabel } from "@/lib/leaderboard/view";
+import { ChartCard } from "./chart-card";
+import { Bars } from "./lazy";
+import { heightOfRows, shade } from "./theme";
+
+const BARS_DRAWN = 15;
+
+/** The whole suite by each of its facets, stacked by the one that runs rank by. */
+export function CompositionCharts({ suite }: { suite: SuiteWithCases }): ReactElement[] {
+  const { facets, rankingFacet } = suite.benchmark;
+  return facets
+    .filter(({ id }) => id !== rankingFacet && new Set(suite.cases.map((one) => one.facets[id])).size > 1)
+    .map((facet) => <Composition key={facet.id} suite={suite} facet={facet} />);
+}
+
+function Composition({ suite, facet }: { suite: SuiteWithCases; facet: Term }): ReactElement {
+  const { benchmark, facetValues } = suite;
+  const { rankingFacet: by } = benchmark;
+  const stacks = by
+    ? (facetValues[by] ?? []).map((value) => ({ label: valueLabel(benchmark, by, value), filter: { [by]: value } }))
+    : [{ label: "Cases", filter: {} }];
+  const rows = (facetValues[facet.id] ?? [])
+    .map((value) => ({
+      label: valueLabel(benchmark, facet.id, value),
+      values: stacks.map(({ filter }) => casesIn(suite, { ...filter, [facet.id]: value }).length),
+    }))
+    .filter(({ values }) => sum(values) > 0)
+    .sort((a, b) => sum(b.values) - sum(a.values));
+  const drawn = rows.slice(0, BARS_DRAWN);
+  const name = `The suite's cases by ${facet.label.toLowerCase()}`;
+  const series = stacks.map(({ label }, index) => ({ label, colour: shade(index, stacks.length) }));
+  return (
+    <ChartCard
+      width="third"
+      description={drawn.length < rows.length && `The ${drawn.length} largest of ${rows.length}. The table has them all.`}
+      empty="The suite has no cases."
+      legend={by ? series : undefined}
+      height={Math.max(heightOfRows(drawn.length, 22), 330)}
+      table={{
+        name,
+        rows,
+        columns: [
+          { label: facet.label, value: ({ label }) => label },
+          ...stacks.map(({ label }, index) => figureColumn<(typeof rows)[number]>(label, ({ values }) => values[index], count)),
+        ],
+      }}
+    >
+      <Bars title={name} unit="count" series={series} groups={drawn} />
+    </ChartCard>
+  );
+}

@@ -1,0 +1,60 @@
+import type { ReactElement } from "react";
+import { figureColumn } from "@/components/leaderboard/data-table";
+import { entryColumn } from "@/components/leaderboard/entry-columns";
+import { percent, usd } from "@/lib/format";
+import type { Board } from "@/lib/leaderboard/board";
+import { distinctNames } from "@/lib/leaderboard/entry-info";
+import { paretoFront } from "@/lib/leaderboard/statistics";
+import { plural } from "@/lib/text";
+import { ChartCard } from "./chart-card";
+import { Scatter } from "./lazy";
+import { ACCENT, QUIET } from "./theme";
+
+export function CostChart({ board: { suite, ranked }, rateLabel = "Pass rate" }: { board: Board; rateLabel?: string }): ReactElement {
+  const { modes } = suite.benchmark;
+  const rows = ranked.flatMap(({ entry, standings }) =>
+    modes.flatMap(({ id, label }) => {
+      const standing = standings[id];
+      // A log scale has no place for a cost of nothing.
+      if (!standing?.ranked || !standing.costUsd) return [];
+      return { entry, mode: label, cost: standing.costUsd / standing.total, rate: standing.rate };
+    }),
+  );
+  const front = paretoFront(rows);
+  const spot = ({ cost, rate }: (typeof rows)[number]): { x: number; y: number } => ({ x: cost, y: rate });
+  const marks = [...distinctNames(ranked.map(({ entry }) => entry))].flatMap(([id, label]) => {
+    const own = rows.filter(({ entry }) => entry.id === id).map(spot);
+    const at = own.at(-1);
+    return at ? { label, at, from: own.length > 1 ? own[0] : undefined } : [];
+  });
+  const name = `Cost against ${rateLabel.toLowerCase()}`;
+  const [first, last] = [modes[0]?.label ?? "", modes.at(-1)?.label ?? ""];
+  const leftOut = ranked.length - marks.length;
+  return (
+    <ChartCard
+      width="full"
+      height={400}
+      description={`Up and to the left is better.${modes.length > 1 ? ` An arrow leads from “${first}” to “${last}”.` : ""}${
+        leftOut > 0 ? ` Left out for want of a cost: ${plural(leftOut, "entry", "entries")}.` : ""
+      }`}
+      empty="It shows ranked entries whose cost is known. Submit a run with a priced model, or lift a filter."
+      legend={[
+        ...(modes.length > 1 ? [{ label: first, colour: QUIET }, { label: last, colour: ACCENT }] : []),
+        { label: "Pareto front: nothing is both cheaper and better", colour: ACCENT, dashed: true },
+      ]}
+      table={{
+        name,
+        rows,
+        columns: [
+          entryColumn(rows),
+          { label: "Mode", value: ({ mode }) => mode },
+          figureColumn("Cost per case", ({ cost }) => cost, usd),
+          figureColumn(rateLabel, ({ rate }) => rate, percent),
+          { label: "Pareto front", value: (row) => (front.includes(row) ? "yes" : "no") },
+        ],
+      }}
+    >
+      <Scatter title={name} x={{ label: "Cost per case (log scale)", unit: "usd" }} y={{ label: rateLabel }} marks={marks} front={front.map(spot)} />
+    </ChartCard>
+  );
+}

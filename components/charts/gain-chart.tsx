@@ -1,0 +1,45 @@
+import type { ReactElement } from "react";
+import { figureColumn } from "@/components/leaderboard/data-table";
+import { percent, signedPoints } from "@/lib/format";
+import type { Board } from "@/lib/leaderboard/board";
+import { meansByFacet } from "@/lib/leaderboard/breakdown";
+import { labelOf, valueLabel } from "@/lib/leaderboard/view";
+import { ChartCard } from "./chart-card";
+import { Bars } from "./lazy";
+import { ACCENT, heightOfRows, QUIET } from "./theme";
+
+/** Only for a benchmark with two modes and a facet that runs rank by. */
+export function GainChart({ board }: { board: Board }): ReactElement | null {
+  const { benchmark } = board.suite;
+  const { rankingFacet: facet, modes: [from, to, third] } = benchmark;
+  if (!facet || !from || !to || third) return null;
+
+  const rows = meansByFacet(board, facet).map(({ value, entries, rates: [before = 0, after = 0] }) => ({
+    label: valueLabel(benchmark, facet, value),
+    ...{ entries, before, after },
+  }));
+  const facetLabel = labelOf(benchmark.facets, facet);
+  const name = `Gain per ${facetLabel.toLowerCase()}`;
+  const series = [{ label: from.label, colour: QUIET }, { label: to.label, colour: ACCENT }];
+  return (
+    <ChartCard
+      description="The mean pass rate of the entries that rank in both modes, and the points gained."
+      empty="It needs an entry that ranks in both modes. Submit a run with both."
+      legend={series}
+      height={heightOfRows(rows.length, 68)}
+      table={{
+        name,
+        rows,
+        columns: [
+          { label: facetLabel, value: ({ label }) => label },
+          figureColumn("Entries", ({ entries }) => entries),
+          figureColumn(from.label, ({ before }) => before, percent),
+          figureColumn(to.label, ({ after }) => after, percent),
+          figureColumn("Gain", ({ before, after }) => after - before, signedPoints),
+        ],
+      }}
+    >
+      <Bars title={name} unit="rate" series={series} groups={rows.map(({ label, before, after }) => ({ label: `${label} (${signedPoints(after - before)})`, values: [before, after] }))} />
+    </ChartCard>
+  );
+}

@@ -1,0 +1,140 @@
+import type { ReactNode } from "react";
+import type { Term } from "@/lib/benchmarks/benchmark";
+import { percent, pValue, signedPercent, signedPoints } from "@/lib/format";
+import type { Board, BoardRow, Standing } from "@/lib/leaderboard/board";
+import type { EntryInfo } from "@/lib/leaderboard/entry-info";
+import { paths, withParams } from "@/lib/leaderboard/query";
+import type { Cell } from "@/lib/leaderboard/sheet";
+import { costChange } from "@/lib/leaderboard/tally";
+import { labelOf, type View } from "@/lib/leaderboard/view";
+import { costOf, Missing, RateCell } from "./rate-cell";
+import type { RankingColumn, RankingData } from "./use-ranking";
+
+/** A column as the server describes it. */
+export interface BoardColumn<Row = BoardRow> extends RankingColumn {
+  value: (row: Row) => number | null;
+  show: (row: Row, value: number | null) => ReactNode;
+  /** Default: its value, under its id. */
+  record?: (row: Row) => Record<string, Cell>;
+}
+
+/** Renders the cells, so that the browser has only to order them. */
+export function rankingData<Row extends { entry: EntryInfo }>(
+  columns: BoardColumn<Row>[],
+  rows: Row[],
+): Pick<RankingData, "columns" | "rows"> {
+  return {
+    columns: columns.map(({ value, show, record, ...column }) => column),
+    rows: rows.map((row) => ({
+      entry: row.entry,
+      values: Object.fromEntries(columns.map(({ id, value }) => [id, value(row)])),
+      cells: Object.fromEntries(columns.map(({ id, value, show }) => [id, show(row, value(row))])),
+      record: Object.assign({}, ...columns.map(({ id, value, record }) => record?.(row) ?? { [id]: value(row) })),
+    })),
+  };
+}
+
+export function casesHref({ id }: EntryInfo, { filter, ruleSet }: View): string {
+  return withParams(paths.entry(id), { ...filter, rules: ruleSet });
+}
+
+/** Among ranked rows, a mode that does not rank shows nothing: it would be ranked with the rest. */
+function standingOf({ entry, standings }: BoardRow, mode: string): Standing | undefined {
+  const ranksInAnother = !entry.baseline && Object.values(standings).some((standing) => standing?.ranked);
+  return standings[mode]?.ranked || !ranksInAnother ? standings[mode] : undefined;
+}
+
+export function shownAs(format: (value: number) => string): (row: unknown, value: number | null) => ReactNode {
+  return function show(_row, value) {
+    return value === null ? <Missing /> : format(value);
+  };
+}
+
+export function rateColumn({ view }: Board, { id, label, description }: Term): BoardColumn {
+  return {
+    ...{ id, label, hint: description, best: "high", wide: true, meanAs: "percent" },
+    value: (row) => standingOf(row, id)?.rate ?? null,
+    show(row) {
+      const standing = standingOf(row, id);
+      if (!standing) return <Missing>{row.entry.provenance === "published" ? "not released" : "no result"}</Missing>;
+      return <RateCell tally={standing} href={casesHref(row.entry, view)} quiet={standing.rank === null} />;
+    },
+    record(row) {
+      const { rate, passed, total, interval } = standingOf(row, id) ?? {};
+      const figures = { rate, passed, total, low: interval?.[0], high: interval?.[1] };
+      return Object.fromEntries(Object.entries(figures).map(([name, figure]) => [`${id} ${name}`, figure ?? null]));
+    },
+  };
+}
+
+export function costColumn({ suite }: Board, { id, label }: Term): BoardColumn {
+  return {
+    ...(suite.benchmark.modes.length > 1 ? { over: "Cost", label: label.toLowerCase() } : { label: "Cost" }),
+    ...{ id: `${id}-cost`, hint: "What one trial of every case cost, in US dollars.", best: "low" },
+    value: (row) => standingOf(row, id)?.costUsd ?? null,
+    show(row, value) {
+      if (!standingOf(row, id)) return <Missing />;
+      return value === null ? <Missing>{costOf(row.entry, value)}</Missing> : costOf(row.entry, value);
+    },
+  };
+}
+
+export function pColumn({ view }: Board): BoardColumn {
+  return {
+    ...{ id: "p", over: "p against", label: "the leader" },
+    hint: "Exact McNemar test on each case's first trial. It needs both entries' result of every case.",
+    value: (row) => standingOf(row, view.mode)?.versusLeader?.p ?? null,
+    show: (_row, value) => <span className="text-muted">{pValue(value)}</span>,
+  };
+}
+
+function cleanColumn({ suite, view }: Board): BoardColumn {
+  return {
+    ...{ id: "clean", over: "Clean", label: "passes", best: "high" },
+    hint: `${labelOf(suite.benchmark.modes, view.mode)}: passes with no finding. Empty where none were looked for.`,
+    value: (row) => standingOf(row, view.mode)?.cleanRate ?? null,
+    show: shownAs(percent),
+  };
+}
+
+/** What the second of two modes changes. Only results on the same number of cases are set against each other. */
+function changeColumns(from: Term, to: Term): Record<"gain" | "cost", BoardColumn> {
+  const between = (measure: (a: Standing, b: Standing) => number | null) => (row: BoardRow) => {
+    const [a, b] = [standingOf(row, from.id), standingOf(row, to.id)];
+    return a && b && a.total === b.total ? measure(a, b) : null;
+  };
+  const span = `from "${from.label}" to "${to.label}"`;
+  return {
+    gain: {
+      ...{ id: "gain", label: "Gain", hint: `Percentage points, ${span}.`, best: "high", meanAs: "signedPoints" },
+      value: between((a, b) => b.rate - a.rate),
+      show: shownAs(signedPoints),
+    },
+    cost: {
+      ...{ id: "cost-change", over: "Cost", label: "change", hint: `The change of cost ${span}.`, best: "low" },
+      value: between(costChange),
+      show: shownAs(signedPercent),
+    },
+  };
+}
+
+/** The columns that any benchmark gets from its modes. */
+export function standardColumns(board: Board): { ranked: BoardColumn[]; unranked: BoardColumn[] } {
+  const { modes, metrics } = board.suite.benchmark;
+  const [first, second, third] = modes;
+  const change = first && second && !third ? changeColumns(first, second) : null;
+  const rates = modes.map((mode) => rateColumn(board, modes.length > 1 ? mode : { ...mode, label: "Pass rate" }));
+  const costs = modes.map((mode) => costColumn(board, mode));
+  const clean = metrics.length > 0 ? [cleanColumn(board)] : [];
+  return {
+    ranked: [...rates, ...(change ? [change.gain, ...costs, change.cost] : costs), ...clean, pColumn(board)],
+    unranked: [...rates, ...costs, ...clean],
+  };
+}
+
+export const reasonColumn: BoardColumn = {
+  ...{ id: "reason", label: "Why unranked", hint: "What keeps the entry out of this ranking.", wide: true },
+  value: ({ reasons }) => reasons.length,
+  show: ({ reasons }) => <p className="max-w-80 min-w-48 text-xs text-muted">{reasons.join(" ")}</p>,
+  record: ({ reasons }) => ({ "why unranked": reasons.join(" ") }),
+};

@@ -1,0 +1,116 @@
+import type { ReactElement, ReactNode } from "react";
+import { ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Code } from "@/components/ui/code";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
+import type { Board } from "@/lib/leaderboard/board";
+import { nameOf } from "@/lib/leaderboard/entry-info";
+import { withParams } from "@/lib/leaderboard/query";
+import { filterLabel, labelOf } from "@/lib/leaderboard/view";
+import { plural } from "@/lib/text";
+import { rankingData, reasonColumn, standardColumns, type BoardColumn } from "./board-columns";
+import { RankingTable } from "./ranking-table";
+
+interface TablesProps {
+  board: Board;
+  columns: BoardColumn[];
+}
+
+/** Names a table of this view, for screen readers and for the file it is saved as. */
+export function tableName({ suite, view }: Board, what: string): string {
+  return `${suite.name} ${what}, ${filterLabel(suite.benchmark, view.filter)}`;
+}
+
+export function NothingRanked({ board: { suite, view, cases } }: { board: Board }): ReactElement {
+  if (!suite.cases.some(({ runnable }) => runnable)) {
+    return (
+      <EmptyState title="No run here ranks in this view yet">
+        This suite can be run once the operator has added its cases with <Code>faultline suite add</Code>.
+      </EmptyState>
+    );
+  }
+  if (cases.length === 0) {
+    return <EmptyState title={`No case is ${filterLabel(suite.benchmark, view.filter)}`}>Lift one of the filters above.</EmptyState>;
+  }
+  const submit = (
+    <ButtonLink href={withParams("/submit", { suite: suite.id })} variant="primary" size="sm">
+      Run a model on this suite
+    </ButtonLink>
+  );
+  return (
+    <EmptyState title="No entry ranks in this view yet" action={submit}>
+      A public run ranks once it covers these {plural(cases.length, "case")} under the standard limits, with no ERROR left.
+    </EmptyState>
+  );
+}
+
+function RankingNotes({ board: { suite, view, cases, ranked } }: { board: Board }): ReactElement {
+  const { modes } = suite.benchmark;
+  const leader = ranked.find(({ standings }) => standings[view.mode]?.rank === 1);
+  const mode = modes.length > 1 ? `, ${labelOf(modes, view.mode).toLowerCase()}` : "";
+  return (
+    <>
+      <p>
+        {plural(cases.length, "case")}, with 95% Wilson intervals. ≈ marks a rate that cannot be told from its column&rsquo;s leader (exact McNemar test, p ≥ 0.05).
+        {leader && ` The p column is against ${nameOf(leader.entry)}${mode}.`}{" "}
+        <Link href="/methods#statistics" className="link">
+          How to read this
+        </Link>
+      </p>
+      {ranked.some(({ entry }) => entry.provenance === "published") && <p>{suite.published?.caveat}</p>}
+    </>
+  );
+}
+
+export function RankedTable({ board, columns, title, note }: TablesProps & { title?: string; note?: ReactNode }): ReactElement {
+  return (
+    <Card flush title={title}>
+      {board.ranked.length === 0 ? (
+        <NothingRanked board={board} />
+      ) : (
+        <RankingTable
+          name={tableName(board, "ranking")}
+          defaultSort={board.view.mode}
+          notes={<><RankingNotes board={board} />{note}</>}
+          {...rankingData(columns, board.ranked)}
+        />
+      )}
+    </Card>
+  );
+}
+
+/** The entries that stand outside the ranking: the unranked, then the baselines. */
+export function OutsideTables({ board, columns }: TablesProps): ReactElement {
+  const { unranked, baselines, view } = board;
+  return (
+    <>
+      {unranked.length > 0 && (
+        <Card flush title="Unranked" description="Their rates are of the cases that they have results for, so they do not compare.">
+          <RankingTable
+            unranked
+            name={tableName(board, "unranked entries")}
+            prefix="unranked-"
+            defaultSort={view.mode}
+            {...rankingData([...columns, reasonColumn], unranked)}
+          />
+        </Card>
+      )}
+      {baselines.length > 0 && (
+        <Card flush title="Baselines" description="Scripts, not models, really run here. They stand outside the ranking.">
+          <RankingTable unranked name={tableName(board, "baselines")} prefix="baseline-" defaultSort={view.mode} {...rankingData(columns, baselines)} />
+        </Card>
+      )}
+    </>
+  );
+}
+
+export function StandardRanking({ board }: { board: Board }): ReactElement {
+  const { ranked, unranked } = standardColumns(board);
+  return (
+    <>
+      <RankedTable board={board} columns={ranked} />
+      <OutsideTables board={board} columns={unranked} />
+    </>
+  );
+}

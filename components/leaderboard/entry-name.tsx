@@ -1,0 +1,72 @@
+import type { ReactElement } from "react";
+import { Badge, ProvenanceBadge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
+import { nameOf, type EntryInfo } from "@/lib/leaderboard/entry-info";
+import { paths } from "@/lib/leaderboard/query";
+
+function joined(parts: (string | null | false | undefined)[]): string {
+  return parts.filter(Boolean).join(" · ");
+}
+
+/** What sets an entry apart, besides its model and agent. */
+function noteOn({ details, openWeights, variant, owner }: EntryInfo): string {
+  const facts = Object.entries(details).map(([label, value]) => `${label.toLowerCase()}: ${value}`);
+  return joined([openWeights && "open weights", variant, owner && `by ${owner}`, facts[0]]);
+}
+
+export function EntryLink({ entry }: { entry: EntryInfo }): ReactElement {
+  const details = joined(Object.entries(entry.details).map(([label, value]) => `${label}: ${value}`));
+  return (
+    <Link href={paths.entry(entry.id)} title={details || undefined} className="quiet-link font-medium wrap-anywhere">
+      {nameOf(entry)}
+    </Link>
+  );
+}
+
+export function CustomEndpointBadge({ entry }: { entry: EntryInfo }): ReactElement | null {
+  if (!entry.endpoint) return null;
+  return (
+    <Badge tone="warn" title={`Served by ${entry.endpoint}, so the model's name is the submitter's claim.`}>
+      custom endpoint
+    </Badge>
+  );
+}
+
+/** For a board, which has columns for agent and provenance on all but narrow screens. */
+export function ModelCell({ entry }: { entry: EntryInfo }): ReactElement {
+  return (
+    <div className="max-w-80 min-w-28">
+      <EntryLink entry={entry} /> <CustomEndpointBadge entry={entry} />
+      <div className="text-xs text-muted wrap-anywhere max-md:hidden">{noteOn(entry)}</div>
+      <div className="text-xs text-muted wrap-anywhere md:hidden">
+        {joined([entry.model && entry.agent, entry.variant, entry.provenance])}
+      </div>
+    </div>
+  );
+}
+
+/** A whole entry in one cell. */
+export function EntryName({ entry }: { entry: EntryInfo }): ReactElement {
+  const { model, agent, baseline, variant, owner, provenance } = entry;
+  return (
+    <div className="max-w-96 min-w-32">
+      <EntryLink entry={entry} /> <CustomEndpointBadge entry={entry} />
+      <div className="text-xs text-muted wrap-anywhere">
+        {joined([baseline && "baseline", model && agent, variant, owner && `by ${owner}`, provenance])}
+      </div>
+    </div>
+  );
+}
+
+export function ProvenanceCell({ entry }: { entry: EntryInfo }): ReactElement {
+  return (
+    <span className="flex items-center gap-2">
+      <ProvenanceBadge provenance={entry.provenance} />
+      {entry.provenance !== "published" && (
+        <Link href={paths.runsOf(entry.id)} aria-label={`Runs of ${nameOf(entry)}`} className="link py-1 text-xs">
+          Runs
+        </Link>
+      )}
+    </span>
+  );
+}

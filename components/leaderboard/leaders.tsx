@@ -1,0 +1,46 @@
+import type { ReactElement } from "react";
+import { Table } from "@/components/ui/table";
+import type { Board } from "@/lib/leaderboard/board";
+import { casesHref } from "./board-columns";
+import { NothingRanked, tableName } from "./board-tables";
+import { EntryName } from "./entry-name";
+import { Missing, RateCell } from "./rate-cell";
+
+export const LEADERS_SHOWN = 5;
+
+/** The top of a board, for the home page. */
+export function Leaders({ board, rateLabel }: { board: Board; rateLabel: string }): ReactElement {
+  const { suite, view, ranked } = board;
+  const { modes } = suite.benchmark;
+  if (ranked.length === 0) return <NothingRanked board={board} />;
+  return (
+    <Table label={tableName(board, "leaders")} className="[&_:is(td,tbody_th)]:py-1.5">
+      <thead>
+        <tr>
+          <th scope="col" className="num w-10 pr-1">
+            Rank
+          </th>
+          <th scope="col">Entry</th>
+          {modes.map(({ id, label }) => (
+            <th key={id} scope="col" className="whitespace-normal">
+              {modes.length > 1 ? label : rateLabel}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {ranked.slice(0, LEADERS_SHOWN).map(({ entry, standings }) => (
+          <tr key={entry.id}>
+            <td className="num pr-1 text-muted">{standings[view.mode]?.rank ?? "–"}</td>
+            <th scope="row">
+              <EntryName entry={entry} />
+            </th>
+            {modes.map(({ id }) => (
+              <td key={id}>{standings[id]?.ranked ? <RateCell tally={standings[id]} href={casesHref(entry, view)} /> : <Missing />}</td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}

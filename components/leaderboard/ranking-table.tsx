@@ -1,0 +1,136 @@
+"use client";
+
+import type { MouseEvent, ReactElement, ReactNode } from "react";
+import { cx } from "@/components/ui/cx";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Table } from "@/components/ui/table";
+import { percent, points, signedPoints } from "@/lib/format";
+import { nameOf } from "@/lib/leaderboard/entry-info";
+import type { Sheet } from "@/lib/leaderboard/sheet";
+import { mean } from "@/lib/leaderboard/statistics";
+import { Downloads } from "./downloads";
+import { ModelCell, ProvenanceCell } from "./entry-name";
+import { useRanking, type RankedRow, type RankingColumn, type RankingData, type SortLink } from "./use-ranking";
+
+const MEAN_FORMATS = { percent, signedPoints, points: (value: number | null) => points(value, 2) };
+
+interface RankingTableProps extends RankingData {
+  name: string;
+  /** Shown under the table, beside its downloads. */
+  notes?: ReactNode;
+}
+
+/** A board: sorted, filtered and ranked in the browser, and complete in the server's HTML. */
+export function RankingTable({ name, notes, ...data }: RankingTableProps): ReactElement {
+  const { rows, sortBy, unfilteredHref } = useRanking(data);
+  const { columns, unranked } = data;
+  if (rows.length === 0) {
+    return (
+      <EmptyState title="No entry matches these filters">
+        <a href={unfilteredHref} onClick={stayOnPage} className="link">
+          Show every entry
+        </a>
+      </EmptyState>
+    );
+  }
+  return (
+    <>
+      <Table label={name} className="[&_:is(td,tbody_th)]:py-1.5">
+        <thead>
+          <tr>
+            {!unranked && (
+              <th scope="col" className="num w-10 pr-1">
+                Rank
+              </th>
+            )}
+            <SortHeader label="Model" {...sortBy("model")} />
+            <SortHeader label="Agent" className="max-md:hidden" {...sortBy("agent")} />
+            {columns.map(({ id, label, over, hint, wide }) => (
+              <SortHeader key={id} {...{ label, over, hint }} className={cx(!wide && "num")} {...sortBy(id)} />
+            ))}
+            <SortHeader label="Provenance" className="w-0 pl-6" {...sortBy("provenance")} />
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(({ entry, rank, cells }) => (
+            <tr key={entry.id}>
+              {!unranked && <td className={cx("num pr-1", rank === 1 ? "font-semibold" : "text-muted")}>{rank ?? "–"}</td>}
+              <th scope="row">
+                <ModelCell entry={entry} />
+              </th>
+              <td className="max-w-48 truncate text-muted max-md:hidden" title={entry.agentVersion ? `Version ${entry.agentVersion}` : undefined}>
+                {entry.agent}
+              </td>
+              {columns.map(({ id, wide }) => (
+                <td key={id} className={cx(!wide && "num")}>
+                  {cells[id]}
+                </td>
+              ))}
+              <td className="pl-6">
+                <ProvenanceCell entry={entry} />
+              </td>
+            </tr>
+          ))}
+        </tbody>
+        {!unranked && rows.length > 1 && <Means rows={rows} columns={columns} />}
+      </Table>
+      <div className="flex items-start justify-between gap-x-6 border-t py-2 pr-2.5 pl-4 max-sm:flex-col">
+        <div className="max-w-5xl space-y-0.5 py-0.5 text-xs leading-5 text-muted">{notes}</div>
+        <Downloads name={name} sheet={sheetOf(rows)} />
+      </div>
+    </>
+  );
+}
+
+function stayOnPage(event: MouseEvent<HTMLAnchorElement>): void {
+  if (event.metaKey || event.ctrlKey || event.shiftKey) return;
+  event.preventDefault();
+  history.pushState(null, "", event.currentTarget.href);
+}
+
+type SortHeaderProps = SortLink & Pick<RankingColumn, "label" | "over" | "hint"> & { className?: string };
+
+function SortHeader({ label, over, hint, href, direction, className }: SortHeaderProps): ReactElement {
+  return (
+    <th scope="col" aria-sort={direction} className={className}>
+      <a href={href} onClick={stayOnPage} title={hint} rel="nofollow" className={cx("relative inline-block py-1 hover:text-ink", direction && "text-ink")}>
+        {over && <span className="block font-normal">{over} </span>}
+        {label}
+        {direction && (
+          <svg aria-hidden viewBox="0 0 8 8" className={cx("absolute -right-3 bottom-2 size-2 fill-accent", direction === "ascending" && "rotate-180")}>
+            <path d="M0 1.5h8L4 7z" />
+          </svg>
+        )}
+      </a>
+    </th>
+  );
+}
+
+function Means({ rows, columns }: { rows: RankedRow[]; columns: RankingColumn[] }): ReactElement {
+  return (
+    <tfoot className="bg-subtle/60 text-muted">
+      <tr>
+        <td />
+        <th scope="row">Mean of {rows.length}</th>
+        <td className="max-md:hidden" />
+        {columns.map(({ id, meanAs, wide }) => (
+          <td key={id} className={cx("font-medium", !wide && "num")}>
+            {meanAs && <span className="inline-block min-w-12 text-right">{MEAN_FORMATS[meanAs](mean(rows.flatMap(({ values }) => values[id] ?? [])))}</span>}
+          </td>
+        ))}
+        <td />
+      </tr>
+    </tfoot>
+  );
+}
+
+function sheetOf(rows: RankedRow[]): Sheet {
+  const figures = [...new Set(rows.flatMap(({ record }) => Object.keys(record)))];
+  return {
+    columns: ["rank", "model", "agent", "variant", "endpoint", "provenance", "open weights", ...figures],
+    rows: rows.map(({ rank, entry, record }) => [
+      ...[rank, nameOf(entry), entry.agent, entry.variant, entry.endpoint, entry.provenance, entry.openWeights],
+      ...figures.map((figure) => record[figure] ?? null),
+    ]),
+  };
+}

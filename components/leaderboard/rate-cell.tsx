@@ -1,0 +1,75 @@
+import type { ReactElement, ReactNode } from "react";
+import { cx } from "@/components/ui/cx";
+import { Link } from "@/components/ui/link";
+import { count, interval, percent, pValue, usd } from "@/lib/format";
+import type { EntryInfo } from "@/lib/leaderboard/entry-info";
+import type { VersusLeader } from "@/lib/leaderboard/pairing";
+import type { Tally } from "@/lib/leaderboard/tally";
+
+export const share = (fraction: number): string => `${(fraction * 100).toFixed(2)}%`;
+
+/** "16/31", or "15.5/31" where repeats disagree. */
+export function passedOf({ passed, total }: Tally): string {
+  return `${Number(passed.toFixed(1)).toLocaleString("en-US")}/${count(total)}`;
+}
+
+/** The authors' missing costs are not prices that nobody knows. */
+export function costOf({ provenance }: EntryInfo, costUsd: number | null): string {
+  return costUsd === null && provenance === "published" ? "not released" : usd(costUsd);
+}
+
+export function Missing({ children = "–", title }: { children?: ReactNode; title?: string }): ReactElement {
+  return (
+    <span className="text-muted" title={title}>
+      {children}
+    </span>
+  );
+}
+
+/** A rate as a dot on a scale of 0 to 100%, inside its interval. */
+export function IntervalBar({ tally, quiet }: { tally: Tally; quiet?: boolean }): ReactElement {
+  const [low, high] = tally.interval;
+  return (
+    <span aria-hidden className="relative block h-2.5 max-md:hidden">
+      <span className="absolute inset-x-0 top-1 h-0.5 rounded-full bg-line" />
+      <span
+        className={cx("absolute top-0.5 h-1.5 rounded-full", quiet ? "bg-muted/35" : "bg-accent/30")}
+        style={{ left: share(low), width: share(high - low) }}
+      />
+      <span
+        className={cx("absolute size-2.5 -translate-x-1/2 rounded-full ring-2 ring-surface", quiet ? "bg-muted" : "bg-accent")}
+        style={{ left: share(tally.rate) }}
+      />
+    </span>
+  );
+}
+
+function TieMark({ p }: VersusLeader): ReactElement {
+  const label = `Cannot be told from the leader${p === null ? "" : ` (p = ${pValue(p)})`}`;
+  return (
+    <span role="img" aria-label={label} title={label} className="absolute left-full ml-0.5 font-normal text-muted">
+      ≈
+    </span>
+  );
+}
+
+interface RateCellProps {
+  tally: Tally & { versusLeader?: VersusLeader | null };
+  /** Where the cases behind the rate are listed. */
+  href: string;
+  quiet?: boolean;
+}
+
+export function RateCell({ tally, href, quiet }: RateCellProps): ReactElement {
+  return (
+    <Link href={href} className="group grid items-center gap-x-5 whitespace-nowrap md:grid-cols-[3rem_minmax(6rem,1fr)]">
+      <span className="relative w-12 text-right font-semibold group-hover:text-accent">
+        {percent(tally.rate)}
+        {tally.versusLeader?.indistinguishable && <TieMark {...tally.versusLeader} />}
+      </span>
+      <IntervalBar tally={tally} quiet={quiet} />
+      <span className="flex w-12 justify-end text-xs text-muted max-md:hidden"> {passedOf(tally)} </span>
+      <span className="text-xs text-muted">{interval(tally.interval)}</span>
+    </Link>
+  );
+}

@@ -1,0 +1,64 @@
+import type { ReactElement, ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { ButtonLink } from "@/components/ui/button";
+import { PageHeader } from "@/components/ui/page-header";
+import { Tabs } from "@/components/ui/tabs";
+import { count } from "@/lib/format";
+import { paths, withParams } from "@/lib/leaderboard/query";
+import { listSuites, type SuiteWithCases } from "@/lib/leaderboard/suite";
+import { paramsOf, type View } from "@/lib/leaderboard/view";
+
+interface SuiteFrameProps {
+  suite: SuiteWithCases;
+  /** Carried from one tab to the next. */
+  view?: View;
+  /** "ranking", "charts", "cases", or the facet of a breakdown. */
+  current: string;
+  children: ReactNode;
+}
+
+export function StarterBadge(): ReactElement {
+  return (
+    <Badge tone="warn" title="Small cases that ship with Faultline. Results here say nothing about the real benchmark.">
+      starter suite
+    </Badge>
+  );
+}
+
+/** The heading and tabs that all pages of a suite share. */
+export async function SuiteFrame({ suite, view, current, children }: SuiteFrameProps): Promise<ReactElement> {
+  const { id, name, description, benchmark, facetValues } = suite;
+  const siblings = (await listSuites()).filter((other) => other.benchmark.id === benchmark.id && other.id !== id);
+  const counterpart = siblings.find((other) => (suite.starter ? other.published : other.starter));
+  const params = view ? paramsOf(suite, view) : {};
+  const tabs = [
+    { id: "ranking", label: "Ranking", href: withParams(paths.board(id), params) },
+    ...benchmark.facets
+      .filter((facet) => facetValues[facet.id]?.length)
+      .map((facet) => ({
+        id: facet.id,
+        label: `By ${facet.label.toLowerCase()}`,
+        href: withParams(paths.breakdown(id, facet.id), { ...params, [facet.id]: undefined }),
+      })),
+    { id: "charts", label: "Charts", href: withParams(paths.charts(id), params) },
+    { id: "cases", label: "Cases", note: suite.cases.length > 0 ? count(suite.cases.length) : undefined, href: paths.catalogue(id) },
+  ];
+  return (
+    <>
+      <PageHeader
+        title={name}
+        badges={suite.starter && <StarterBadge />}
+        description={description || benchmark.description}
+        actions={
+          counterpart && (
+            <ButtonLink href={paths.board(counterpart.id)} size="sm">
+              {counterpart.starter ? "Starter suite" : `The real ${counterpart.name}`}
+            </ButtonLink>
+          )
+        }
+      />
+      <Tabs label="Views of this suite" className="-mt-2 mb-4" tabs={tabs.map((tab) => ({ ...tab, current: tab.id === current }))} />
+      {children}
+    </>
+  );
+}

@@ -1,0 +1,90 @@
+import type { ReactElement, ReactNode } from "react";
+import { count } from "@/lib/format";
+import { WEIGHTS } from "@/lib/leaderboard/entry-info";
+import { PROVENANCES } from "@/lib/leaderboard/provenance";
+import { casesIn, standardOf, type SuiteWithCases } from "@/lib/leaderboard/suite";
+import { ALL, labelOf, paramsOf, valueLabel, withFacet, type View } from "@/lib/leaderboard/view";
+import { QuerySearch, QuerySelect, QueryTabs, Toolbar } from "./query-controls";
+
+interface ViewProps {
+  suite: SuiteWithCases;
+  view: View;
+}
+
+interface ViewControlsProps extends ViewProps {
+  /** Whether the page shows one mode at a time. */
+  modes?: boolean;
+  /** Whether the page's figures depend on the rule set. */
+  rules?: boolean;
+  /** A facet that the page is itself divided by. */
+  except?: string;
+  children?: ReactNode;
+}
+
+/** The facet that runs rank by gets tabs, and the others a list each. */
+export function ViewControls({ suite, view, modes, rules = true, except, children }: ViewControlsProps): ReactElement {
+  const { benchmark, facetValues } = suite;
+  const facets = benchmark.facets.filter(
+    ({ id }) => id in view.filter || (id !== except && (facetValues[id]?.length ?? 0) > 1),
+  );
+  const tabbed = facets.find(({ id }) => id === benchmark.rankingFacet);
+  const listed = facets.filter((facet) => facet !== tabbed);
+  const base = paramsOf(suite, view);
+  const keep = Object.fromEntries(Object.entries(base).filter(([name]) => !listed.some(({ id }) => id === name)));
+  return (
+    <Toolbar keep={keep}>
+      {tabbed && <FacetTabs suite={suite} view={view} facet={tabbed.id} />}
+      {modes && benchmark.modes.length > 1 && (
+        <QueryTabs
+          label="Mode"
+          tabs={benchmark.modes.map(({ id, label }) => ({ label, current: id === view.mode, params: { mode: id } }))}
+        />
+      )}
+      {rules && benchmark.ruleSets && (
+        <QueryTabs
+          label="Rule set"
+          tabs={benchmark.ruleSets.map(({ id, label }, index) => {
+            const ruleSet = index === 0 ? undefined : id;
+            return { label: `${label} rules`, current: ruleSet === view.ruleSet, params: { rules: ruleSet } };
+          })}
+        />
+      )}
+      {listed.map(({ id, label }) => (
+        <QuerySelect
+          key={id}
+          name={id}
+          label={label}
+          any={`Any ${label.toLowerCase()}`}
+          value={String(view.filter[id] ?? "")}
+          options={(facetValues[id] ?? []).map((value) => ({ value: `${value}`, label: valueLabel(benchmark, id, value) }))}
+          base={base}
+        />
+      ))}
+      {children}
+    </Toolbar>
+  );
+}
+
+function FacetTabs({ suite, view, facet }: ViewProps & { facet: string }): ReactElement {
+  const label = labelOf(suite.benchmark.facets, facet);
+  const tabs = [...(suite.facetValues[facet] ?? []), undefined].map((value) => ({
+    label: value === undefined ? `All ${label.toLowerCase()}s` : valueLabel(suite.benchmark, facet, value),
+    note: count(standardOf(casesIn(suite, withFacet(view, facet, value).filter)).length),
+    current: view.filter[facet] === value,
+    params: { [facet]: value ?? ALL },
+  }));
+  return <QueryTabs label={label} tabs={tabs} />;
+}
+
+export function EntryFilters(): ReactElement {
+  const weights = WEIGHTS.map((value) => ({ value, label: value === "open" ? "Open weights" : "Closed weights" }));
+  const provenances = Object.keys(PROVENANCES).map((value) => ({ value, label: value }));
+  return (
+    <>
+      <span className="grow max-xl:hidden" />
+      <QuerySelect local name="weights" label="Weights" any="Any weights" options={weights} />
+      <QuerySelect local name="provenance" label="Provenance" any="Any provenance" options={provenances} />
+      <QuerySearch local name="q" label="Find a model or agent" />
+    </>
+  );
+}

@@ -1,0 +1,68 @@
+import { z } from "zod";
+import { NO_DETAIL, rowsOf, type Board, type BoardRow, type ScoredRow } from "./board";
+import { nameOf, type EntryInfo } from "./entry-info";
+
+const fraction = z.number().nullable();
+
+/** A leaderboard's row in one mode, as the API gives it. */
+export const BoardItem = z.object({
+  id: z.uuid(),
+  rank: z.int().nullable().describe("Dense. Null for baselines and unranked entries."),
+  model: z.string().describe("The display name; for an agent that uses no model, the agent's."),
+  agent: z.string(),
+  variant: z.string().nullable(),
+  endpoint: z.string().nullable().describe("Host of a custom endpoint, where the model's name is a claim."),
+  provenance: z.enum(["executed", "rescored", "imported", "published"]),
+  baseline: z.boolean(),
+  openWeights: z.boolean().nullable(),
+  passed: z.number().nullable().describe("The sum of the cases' rates: whole unless repeats disagree."),
+  total: z.int().nullable().describe("The number of cases."),
+  trials: z.int().nullable(),
+  rate: fraction,
+  interval: z.tuple([z.number(), z.number()]).nullable().describe("95% Wilson."),
+  cleanRate: fraction,
+  pVsLeader: fraction.describe("Exact McNemar. Null for the leader, and without per-case results."),
+  indistinguishable: z.boolean().describe("Whether it cannot be told from the leader."),
+  costUsd: z.number().nullable().describe("Of one trial of each case. Null when unpriced or not released."),
+  measures: z.record(z.string(), fraction).describe("The authors' figures, where they give no pass rate."),
+  rankedBy: z.string().describe("`rate`, or the measure that ranks such published entries among themselves."),
+  unrankedReasons: z.array(z.string()),
+});
+
+export type BoardItem = z.infer<typeof BoardItem>;
+
+function itemOf(entry: EntryInfo, figures: Partial<BoardItem>): BoardItem {
+  const { id, agent, variant, endpoint, provenance, baseline, openWeights } = entry;
+  return {
+    ...{ id, rank: null, model: nameOf(entry), agent, variant, endpoint, provenance, baseline, openWeights },
+    ...{ passed: null, total: null, trials: null, rate: null, interval: null, cleanRate: null, costUsd: null },
+    ...{ pVsLeader: null, indistinguishable: false, measures: {}, rankedBy: "rate", unrankedReasons: [] },
+    ...figures,
+  };
+}
+
+function ratedItem({ entry, standings, reasons }: BoardRow, mode: string): BoardItem {
+  const standing = standings[mode];
+  if (!standing) return itemOf(entry, { unrankedReasons: reasons });
+  const { rank, passed, total, trials, rate, interval, cleanRate, costUsd, versusLeader } = standing;
+  return itemOf(entry, {
+    ...{ rank, passed, total, trials, rate, interval, cleanRate, costUsd },
+    pVsLeader: versusLeader?.p ?? null,
+    indistinguishable: versusLeader?.indistinguishable ?? false,
+    unrankedReasons: reasons,
+  });
+}
+
+function scoredItem({ entry, rank, group }: ScoredRow, rankedBy: string): BoardItem {
+  const unrankedReasons = rank === null ? [NO_DETAIL] : [];
+  return itemOf(entry, { rank, total: group?.total ?? null, measures: group?.measures ?? {}, rankedBy, unrankedReasons });
+}
+
+/** Those with a rank come first. */
+export function boardItems(board: Board): BoardItem[] {
+  const items = [
+    ...rowsOf(board).map((row) => ratedItem(row, board.view.mode)),
+    ...board.scored.map((row) => scoredItem(row, board.suite.published?.rankedBy?.measure ?? "rate")),
+  ];
+  return items.sort((a, b) => Number(a.rank === null) - Number(b.rank === null));
+}

@@ -1,0 +1,96 @@
+import type { CaseSummary, Facets, Verdict } from "@/lib/benchmarks/benchmark";
+import { db, fromJson } from "@/lib/db/client";
+import { hasWords } from "./entry-info";
+import type { EntryResults } from "./results";
+import type { Sheet } from "./sheet";
+import { casesIn, type BoardCase, type SuiteWithCases } from "./suite";
+
+export function searchCases(suite: SuiteWithCases, filter: Facets, search?: string): BoardCase[] {
+  return casesIn(suite, filter).filter(({ name, title, facets }) => hasWords([name, title, ...Object.values(facets)], search));
+}
+
+export interface Solvers {
+  solved: number;
+  tried: number;
+}
+
+/** How many entries have a verdict on the case, and how many of them passed it at least once. Baselines do not count. */
+export function solversOf(all: EntryResults[], caseId: number, mode: string): Solvers {
+  const outcomes = all
+    .flatMap(({ entry, pooled }) => (entry.baseline ? [] : (pooled.get(mode)?.get(caseId) ?? [])))
+    .filter(({ trials }) => trials > 0);
+  return { solved: outcomes.filter(({ passed }) => passed > 0).length, tried: outcomes.length };
+}
+
+/** A sheet with a row for each case: its id and facets, then the given columns for each mode. */
+function caseSheet(suite: SuiteWithCases, cases: BoardCase[], columns: string[], cellsOf: (caseId: number, mode: string) => Sheet["rows"][number]): Sheet {
+  const { facets, modes } = suite.benchmark;
+  return {
+    columns: ["case", ...facets.map(({ id }) => id), ...modes.flatMap(({ id }) => columns.map((name) => `${id} ${name}`))],
+    rows: cases.map((one) => [
+      one.name,
+      ...facets.map(({ id }) => one.facets[id] ?? null),
+      ...modes.flatMap(({ id }) => cellsOf(one.id, id)),
+    ]),
+  };
+}
+
+export function catalogueSheet(suite: SuiteWithCases, cases: BoardCase[], all: EntryResults[]): Sheet {
+  return caseSheet(suite, cases, ["solved by", "tried by"], (caseId, mode) => {
+    const { solved, tried } = solversOf(all, caseId, mode);
+    return [solved, tried];
+  });
+}
+
+/** The cases that the entry has any result of. */
+export function casesTriedBy({ pooled }: EntryResults, cases: BoardCase[]): BoardCase[] {
+  return cases.filter(({ id }) => [...pooled.values()].some((byCase) => byCase.has(id)));
+}
+
+export function entrySheet(suite: SuiteWithCases, cases: BoardCase[], results: EntryResults): Sheet {
+  return caseSheet(suite, cases, ["passed", "trials", "errors", "cost usd", "first trial"], (caseId, mode) => {
+    const outcome = results.pooled.get(mode)?.get(caseId);
+    const keys = ["passed", "trials", "errors", "costUsd", "firstTrialId"] as const;
+    return keys.map((key) => outcome?.[key] ?? null);
+  });
+}
+
+export interface CaseDetail {
+  id: number;
+  summary: CaseSummary;
+  taskDigest: string | null;
+  oracleDigest: string | null;
+}
+
+/** Leaves out `spec`, which holds the oracle and the solution. */
+export async function loadCaseDetail(id: number): Promise<CaseDetail> {
+  const select = { id: true, summary: true, taskDigest: true, oracleDigest: true };
+  const row = await db.case.findUniqueOrThrow({ where: { id }, select });
+  return { ...row, summary: fromJson(row.summary) };
+}
+
+export interface CaseTrial {
+  id: string;
+  mode: string;
+  repeat: number;
+  verdict: Verdict | null;
+  reason: string | null;
+  steps: number;
+  costUsd: number | null;
+  run: { id: string; name: string; entryId: string };
+}
+
+/** The public, finished trials of a case, newest first. */
+export async function listCaseTrials(
+  caseId: number,
+  { entryId, skip, take }: { entryId?: string; skip: number; take: number },
+): Promise<{ trials: CaseTrial[]; total: number }> {
+  const where = { caseId, state: "done", run: { visibility: "public", entryId, entry: { hiddenReason: null } } } as const;
+  const run = { select: { id: true, name: true, entryId: true } };
+  const select = { id: true, mode: true, repeat: true, verdict: true, reason: true, steps: true, costUsd: true, run };
+  const [trials, total] = await Promise.all([
+    db.trial.findMany({ where, select, orderBy: [{ finishedAt: "desc" }, { id: "asc" }], skip, take }),
+    db.trial.count({ where }),
+  ]);
+  return { trials, total };
+}

@@ -1,0 +1,58 @@
+import type { Provenance } from "./provenance";
+
+/** What anyone may read of an entry. */
+export interface EntryInfo {
+  id: string;
+  model: string | null;
+  agent: string;
+  agentVersion: string | null;
+  variant: string | null;
+  /** Host of a custom endpoint. */
+  endpoint: string | null;
+  provenance: Provenance;
+  baseline: boolean;
+  openWeights: boolean | null;
+  /** The member whose own set-up this is. */
+  owner: string | null;
+  details: Record<string, string>;
+}
+
+export interface EntryFilter {
+  weights?: string;
+  provenance?: string;
+  q?: string;
+}
+
+export const WEIGHTS = ["open", "closed"];
+
+export function nameOf(entry: EntryInfo): string {
+  return entry.model ?? entry.agent;
+}
+
+/** Names that tell these entries apart, and say no more than that takes. */
+export function distinctNames(entries: EntryInfo[]): Map<string, string> {
+  const qualifiers = ["agent", "variant", "provenance", "endpoint", "owner", "agentVersion"] as const;
+  const names = new Map<string, string>();
+  const taken = new Map<string, number>();
+  for (const entry of entries) {
+    const namesakes = entries.filter((other) => nameOf(other) === nameOf(entry));
+    const telling = qualifiers.filter((key) => namesakes.some((other) => other[key] !== entry[key]));
+    const name = [nameOf(entry), ...telling.flatMap((key) => entry[key] ?? [])].join(" · ");
+    const uses = (taken.get(name) ?? 0) + 1;
+    taken.set(name, uses);
+    names.set(entry.id, uses === 1 ? name : `${name} (${uses})`);
+  }
+  return names;
+}
+
+export function matchesEntry(entry: EntryInfo, { weights, provenance, q }: EntryFilter): boolean {
+  if (weights && entry.openWeights !== (weights === "open")) return false;
+  if (provenance && entry.provenance !== provenance) return false;
+  return hasWords([entry.model, entry.agent, entry.variant, entry.owner, entry.endpoint], q);
+}
+
+/** Whether every word of the search is somewhere in the texts. */
+export function hasWords(texts: (string | number | null | undefined)[], search = ""): boolean {
+  const text = texts.join(" ").toLowerCase();
+  return search.toLowerCase().split(/\s+/).every((word) => text.includes(word));
+}

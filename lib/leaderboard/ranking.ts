@@ -1,0 +1,14 @@
+export type Best = "high" | "low";
+
+/** Equal rates reached by different sums must still tie. */
+export function comparable(value: number): number {
+  return Number(value.toFixed(9));
+}
+
+/** Dense ranks (1, 2, 2, 3), with 1 for the best. No value gets no rank. */
+export function denseRanks(values: (number | null)[], best: Best): (number | null)[] {
+  const distinct = [...new Set(values.filter((value) => value !== null).map(comparable))];
+  distinct.sort((a, b) => (best === "high" ? b - a : a - b));
+  const rankOf = new Map(distinct.map((value, index) => [value, index + 1]));
+  return values.map((value) => (value === null ? null : (rankOf.get(comparable(value)) ?? null)));
+}
