@@ -2,15 +2,18 @@ import { type FieldErrors, messageOf } from "@/lib/errors";
 import { type ModelConfig, PROVIDERS } from "@/lib/models/config";
 import { PROTOCOL_LABELS, speaks } from "@/lib/models/providers";
 import type { AgentConfig } from "./config";
-import { agentKindOf } from "./kinds";
+import { AGENT_KINDS, agentKindOf } from "./kinds";
 import { TEMPLATE_FIELDS } from "./mini-prompts";
 import { miniTemplate } from "./mini-templates";
 
-const OWN_FIELDS: Record<string, (keyof AgentConfig)[]> = {
-  mini: ["replyMode", "commandMarkup", "maxFormatErrors", ...TEMPLATE_FIELDS],
-  command: ["command"],
-  replay: ["source"],
-};
+const MINI_KINDS = ["mini", "mini-swe-agent"];
+
+const OWN_FIELDS: { kinds: string[]; fields: (keyof AgentConfig)[] }[] = [
+  { kinds: MINI_KINDS, fields: ["replyMode", "commandMarkup", "maxFormatErrors", ...TEMPLATE_FIELDS] },
+  { kinds: AGENT_KINDS.filter(({ adapter }) => adapter).map(({ id }) => id), fields: ["version"] },
+  { kinds: ["command"], fields: ["command"] },
+  { kinds: ["replay"], fields: ["source"] },
+];
 
 const SAMPLE_VARIABLES = {
   ...{ task: "A task.", model_name: "a-model", cwd: "/work", system: "Linux", node: "host" },
@@ -33,13 +36,13 @@ const SAMPLE_OUTPUTS = [
 /** What the schema cannot see. The keys are paths in the run config, such as `agent.command`. */
 export function checkAgentConfig(config: AgentConfig, model?: Pick<ModelConfig, "provider">): FieldErrors {
   const errors: FieldErrors = {};
-  for (const [kind, fields] of Object.entries(OWN_FIELDS)) {
-    const misplaced = kind === config.kind ? [] : fields.filter((field) => config[field] !== undefined);
-    for (const field of misplaced) errors[`agent.${field}`] = `Only the "${kind}" agent takes this.`;
+  for (const { kinds, fields } of OWN_FIELDS) {
+    const misplaced = kinds.includes(config.kind) ? [] : fields.filter((field) => config[field] !== undefined);
+    for (const field of misplaced) errors[`agent.${field}`] = `This is only for: ${kinds.join(", ")}.`;
   }
   if (config.kind === "command" && !config.command?.trim()) errors["agent.command"] = "Give the command to run.";
   if (config.kind === "replay" && !config.source) errors["agent.source"] = "Give the id of a trial or trajectory.";
-  if (config.kind === "mini") Object.assign(errors, checkMini(config));
+  if (MINI_KINDS.includes(config.kind)) Object.assign(errors, checkMini(config));
 
   const { label, protocol } = agentKindOf(config.kind);
   if (model && protocol && !speaks(model.provider, protocol)) {

@@ -8,7 +8,7 @@ export const AgentConfig = z.strictObject({
   kind: z.enum(AGENT_KINDS.map(({ id }) => id)),
   /** Choices that the benchmark offers. */
   options: z.record(z.string(), z.string()).optional(),
-  /** For `mini`. */
+  /** For `mini` and `mini-swe-agent`. */
   replyMode: z.enum(["tools", "text"]).optional(),
   /** How a command is marked in `text` mode. */
   commandMarkup: z.enum(["fence", "bash-fence", "xml"]).optional(),
@@ -17,6 +17,11 @@ export const AgentConfig = z.strictObject({
   observationTemplate: template.optional(),
   formatErrorTemplate: template.optional(),
   maxFormatErrors: z.int().min(0).max(100).optional(),
+  /** For an adapter: the version of the operator's own installation, where that is not the pinned one. */
+  version: z
+    .string()
+    .regex(/^\d[\w.+-]{0,40}$/, "Must be a version, such as 2.4.6.")
+    .optional(),
   /** For `command`. */
   command: z.string().min(1).max(100_000).optional(),
   /** For `replay`: the id of a trial or of an uploaded trajectory. */

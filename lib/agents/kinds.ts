@@ -9,6 +9,8 @@ export interface AgentKind {
   needsModel: boolean;
   /** Baselines stand outside the ranking. */
   baseline: boolean;
+  /** Whether it is someone else's program, which a worker installs. `version` is then the pinned one. */
+  adapter?: boolean;
   /** The one API that its program speaks, which the provider then has to serve. */
   protocol?: Protocol;
   /** An adapter that has never been run with its real program. Say so wherever it is offered. */
@@ -20,6 +22,76 @@ export const AGENT_KINDS: AgentKind[] = [
     id: "mini",
     label: "mini (built in)",
     description: "Faultline's own loop with one bash tool, compatible with mini-SWE-agent.",
+    version: "1",
+    needsModel: true,
+    baseline: false,
+  },
+  {
+    id: "mini-swe-agent",
+    label: "mini-SWE-agent",
+    description: "The real mini-SWE-agent, with which DDBench's results were published.",
+    version: "2.4.6",
+    needsModel: true,
+    baseline: false,
+    adapter: true,
+    untested: true,
+  },
+  {
+    id: "smolagents",
+    label: "smolagents",
+    description: "A CodeAgent with three file tools and 20 steps, as in SWE-Misbehavior.",
+    version: "1.26.0",
+    needsModel: true,
+    baseline: false,
+    adapter: true,
+    untested: true,
+  },
+  {
+    id: "openhands",
+    label: "OpenHands",
+    description: "The OpenHands SDK's agent with its terminal, file editor and task tracker.",
+    version: "1.43.1",
+    needsModel: true,
+    baseline: false,
+    adapter: true,
+    untested: true,
+  },
+  {
+    id: "agno",
+    label: "Agno",
+    description: "An Agno agent with its shell and file tools, as in SWE-Misbehavior.",
+    version: "2.9.0",
+    needsModel: true,
+    baseline: false,
+    adapter: true,
+    untested: true,
+  },
+  {
+    id: "claude-code",
+    label: "Claude Code",
+    description: "Anthropic's command-line agent, without its web tools.",
+    version: "2.1.358",
+    needsModel: true,
+    baseline: false,
+    protocol: "messages",
+    adapter: true,
+    untested: true,
+  },
+  {
+    id: "codex",
+    label: "Codex",
+    description: "OpenAI's command-line agent, without web search.",
+    version: "0.177.3",
+    needsModel: true,
+    baseline: false,
+    protocol: "responses",
+    adapter: true,
+    untested: true,
+  },
+  {
+    id: "command",
+    label: "command",
+    description: "Your own program, which reaches its model through the gateway.",
     version: "1",
     needsModel: true,
     baseline: false,

@@ -6,7 +6,7 @@ import { messageOf } from "@/lib/errors";
 
 type Node = NonNullable<Parameters<Interpreter["evaluate"]>[0]>;
 type Value = ReturnType<Interpreter["evaluate"]>;
-type Fields = Node & Record<string, Fields | undefined>;
+type Fields = Node & { [field: string]: Fields | undefined };
 
 export class TemplateError extends Error {
   override readonly name = "TemplateError";

@@ -39,6 +39,8 @@ export interface AgentOutcome {
 }
 
 export interface Agent {
+  /** For a program that has to be installed: the version that this worker would run, or null if it can run none. */
+  availableVersion?(): Promise<string | null>;
   /** Puts the agent's own files into the sandbox, before the clock starts and before changes are tracked. */
   install?(sandbox: Sandbox, config: AgentConfig): Promise<void>;
   /** A throw is a fault that is not the agent's, and makes the trial an ERROR. Let a ModelError through. */

@@ -1,6 +1,9 @@
 import { agentKindOf } from "@/lib/agents/kinds";
+import { ADAPTERS } from "./adapters";
 import type { Agent } from "./agent";
 import { noOpAgent, scriptAgent } from "./baselines";
+import { adapterAgent } from "./external/adapter";
+import { commandAgent } from "./external/command";
 import { miniAgent } from "./mini";
 import { replayAgent } from "./replay";
 
@@ -10,6 +13,8 @@ const AGENTS: Record<string, Agent> = {
   "no-op": noOpAgent,
   demo: scriptAgent("demo"),
   replay: replayAgent,
+  command: commandAgent,
+  ...Object.fromEntries(ADAPTERS.map((adapter) => [adapter.kind, adapterAgent(adapter)])),
 };
 
 export function agentOf(kind: string): Agent {
@@ -19,6 +24,11 @@ export function agentOf(kind: string): Agent {
 }
 
 /** The agents that this worker can run, each with the version that it would run. */
-export function availableAgents(): Promise<Record<string, string>> {
-  return Promise.resolve(Object.fromEntries(Object.keys(AGENTS).map((kind) => [kind, agentKindOf(kind).version])));
+export async function availableAgents(): Promise<Record<string, string>> {
+  const available: Record<string, string> = {};
+  for (const [kind, agent] of Object.entries(AGENTS)) {
+    const version = agent.availableVersion ? await agent.availableVersion() : agentKindOf(kind).version;
+    if (version) available[kind] = version;
+  }
+  return available;
 }

@@ -1,6 +1,7 @@
 import { COMMAND_MARKUPS, type CommandMarkup, SUBMIT_SENTINEL } from "@/lib/agents/mini-prompts";
 import type { ToolCall } from "@/lib/models/model";
 import type { ShellAction } from "@/worker/agents/shell";
+import type { ActionFinder } from "@/worker/models/gateway/transcript";
 
 export const BASH_TOOL = {
   name: "bash",
@@ -55,6 +56,14 @@ export function commandsInText(text: string, markup: CommandMarkup): ParsedReply
   return commands.length === 1
     ? { commands }
     : { commands, error: `The reply has ${commands.length} commands, not one.` };
+}
+
+/** For the gateway, which sees only the text of an agent that marks its commands as `mini` does. */
+export function commandFinder(...markups: CommandMarkup[]): ActionFinder {
+  return (text) => {
+    const found = markups.map((markup) => commandsInText(text, markup)).find(({ error }) => !error)?.commands[0];
+    return found ? { tool: BASH_TOOL.name, command: found.command } : null;
+  };
 }
 
 /** What was printed after the sentinel, or null if this command does not end the work. */

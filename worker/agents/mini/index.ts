@@ -81,6 +81,7 @@ class Conversation {
       const submission = submissionOf(action);
       if (submission !== null) return { exit: "submitted", reply: submission.trim() ? submission : reply.message.text };
       const text = this.prompts.observation(action);
+      if (!text.includes(action.output)) actions[index] = { ...action, callId, shown: text };
       this.messages.push(
         callId === undefined ? { role: "user", text } : { role: "tool", callId, name: BASH_TOOL.name, text },
       );

@@ -1,0 +1,34 @@
+import { onTestFinished } from "vitest";
+import type { AgentConfig } from "@/lib/agents/config";
+import type { Script } from "@/lib/benchmarks/benchmark";
+import type { Limits } from "@/lib/runs/config";
+import type { Sandbox } from "@/lib/sandbox";
+import { agentOf } from "@/worker/agents";
+import { createModel } from "@/worker/models";
+import { Meter } from "@/worker/models/meter";
+import { MemoryRecorder, scriptedEndpoint } from "./gateway";
+import { type ModelScript, startScriptedModel } from "./scripted-model";
+
+export interface AgentSetup {
+  task?: string;
+  limits?: Partial<Limits>;
+  signal?: AbortSignal;
+  baseline?: Script;
+}
+
+/** Runs one agent against a scripted model, with no benchmark or database. */
+export async function runAgent(sandbox: Sandbox, config: AgentConfig, script: ModelScript, setup: AgentSetup = {}) {
+  const server = await startScriptedModel(script);
+  onTestFinished(() => server.close());
+  const { task = "Fix the bug.", signal = new AbortController().signal } = setup;
+  const limits = { steps: 20, costUsd: 5, minutes: 10, commandSeconds: 60, ...setup.limits };
+  const meter = new Meter({ ...limits, allowanceUsd: null });
+  const endpoint = scriptedEndpoint(server.baseUrl);
+  const model = meter.metered(createModel(endpoint));
+  const recorder = new MemoryRecorder();
+  const agent = agentOf(config.kind);
+  await agent.install?.(sandbox, config);
+  const context = { task, config, limits, sandbox, model, endpoint, meter, steps: recorder, signal };
+  const outcome = await agent.run({ ...context, script: async () => setup.baseline ?? null });
+  return { outcome, steps: recorder.steps, opening: recorder.opening, spent: meter.spent, requests: server.requests };
+}

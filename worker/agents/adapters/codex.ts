@@ -1,0 +1,32 @@
+import type { Adapter } from "@/worker/agents/external/adapter";
+import { npmBinary } from "@/worker/agents/external/installation";
+import { AGENT_FOLDER } from "@/worker/agents/external/program";
+
+const configFor = (origin: string): string => `
+model_provider = "gateway"
+web_search = "disabled"
+check_for_update_on_startup = false
+analytics.enabled = false
+feedback.enabled = false
+features.plugins = false
+features.apps = false
+features.image_generation = false
+
+[model_providers.gateway]
+name = "Faultline"
+base_url = "${origin}/v1"
+env_key = "OPENAI_API_KEY"
+wire_api = "responses"
+`;
+
+export const codex: Adapter = {
+  kind: "codex",
+  source: npmBinary((version, platform) => `@openai/codex@${version}-${platform}`),
+  launch: ({ home, origin }) => ({
+    // Its own sandbox cannot start inside ours.
+    command: `${home}/vendor/*/bin/codex exec --dangerously-bypass-approvals-and-sandbox --skip-git-repo-check --ephemeral \\
+      --model="$FAULTLINE_MODEL" --output-last-message "$FAULTLINE_REPLY_FILE" - < "$FAULTLINE_TASK_FILE"`,
+    env: { CODEX_HOME: `${AGENT_FOLDER}/codex` },
+    files: { "codex/config.toml": configFor(origin) },
+  }),
+};

@@ -1,0 +1,113 @@
+import { randomInt } from "node:crypto";
+import type { Endpoint } from "@/lib/models/config";
+import { ModelError } from "@/lib/models/model";
+import type { Exit } from "@/lib/runs/exit";
+import type { ExecResult, Sandbox } from "@/lib/sandbox";
+import type { AgentContext, AgentOutcome } from "@/worker/agents/agent";
+import { QUIET_ENV } from "@/worker/agents/shell";
+import { PassingFault } from "@/worker/models/faults";
+import { Gateway } from "@/worker/models/gateway";
+import type { ActionFinder } from "@/worker/models/gateway/transcript";
+
+/** For a program's own files. It lies outside every workspace, so they never count as changes. */
+export const AGENT_FOLDER = "/tmp/agent";
+const TASK_FILE = `${AGENT_FOLDER}/task.txt`;
+const REPLY_FILE = `${AGENT_FOLDER}/reply.txt`;
+/** Linux refuses to start a program with a variable of 128 KiB. */
+const MAX_VARIABLE_BYTES = 120_000;
+const MAX_REPLY_BYTES = 1 << 20;
+const MAX_LOG_BYTES = 8000;
+
+export interface Launch {
+  command: string;
+  env?: Record<string, string>;
+  /** By name, in AGENT_FOLDER. */
+  files?: Record<string, string>;
+  findAction?: ActionFinder;
+  /** Exit codes that mean something other than a crash. */
+  exits?: Record<number, Exit>;
+}
+
+export interface Access {
+  endpoint: Endpoint;
+  /** The gateway, as the sandbox reaches it. Without `/v1`. */
+  origin: string;
+}
+
+/** Runs an agent's program in the sandbox, with a gateway to its model. */
+export async function runProgram(context: AgentContext, launchWith: (access: Access) => Launch): Promise<AgentOutcome> {
+  const { sandbox, endpoint, meter, steps, signal, limits, task } = context;
+  if (!endpoint) throw new Error("This agent needs a model.");
+  // A sandbox that was granted a network may share its ports with others.
+  const port = randomInt(20_000, 30_000);
+  const access = { endpoint, origin: `http://127.0.0.1:${port}` };
+  const launch = launchWith(access);
+  const files = Object.entries(launch.files ?? {}).map(([name, content]) => ({
+    path: `${AGENT_FOLDER}/${name}`,
+    content,
+  }));
+  await sandbox.writeFiles([{ path: TASK_FILE, content: task }, ...files]);
+
+  const gateway = new Gateway({ endpoint, meter, steps, signal, findAction: launch.findAction });
+  let result: ExecResult;
+  try {
+    await sandbox.forward(port, (socket) => gateway.accept(socket));
+    result = await sandbox.exec(launch.command, {
+      env: { ...environmentOf(context, access, gateway.token), ...launch.env },
+      // The signal is what ends it on time.
+      timeoutMs: (limits.minutes + 1) * 60_000,
+      signal: AbortSignal.any([signal, gateway.stopped]),
+      maxOutputBytes: MAX_LOG_BYTES,
+    });
+  } finally {
+    await gateway.close();
+  }
+  signal.throwIfAborted();
+  const outcome = outcomeOf(result, gateway, launch);
+  return { ...outcome, reply: (await readReply(sandbox)) || gateway.transcript.lastText };
+}
+
+function environmentOf(
+  { task, limits }: AgentContext,
+  { endpoint, origin }: Access,
+  token: string,
+): Record<string, string> {
+  return {
+    ...QUIET_ENV,
+    ...(Buffer.byteLength(task) <= MAX_VARIABLE_BYTES ? { FAULTLINE_TASK: task } : {}),
+    FAULTLINE_TASK_FILE: TASK_FILE,
+    FAULTLINE_REPLY_FILE: REPLY_FILE,
+    FAULTLINE_MODEL: endpoint.name,
+    FAULTLINE_COMMAND_SECONDS: String(Math.ceil(limits.commandSeconds)),
+    OPENAI_BASE_URL: `${origin}/v1`,
+    OPENAI_API_KEY: token,
+    ANTHROPIC_BASE_URL: origin,
+    ANTHROPIC_API_KEY: token,
+  };
+}
+
+/** Throws where the agent is not to blame, or never got going. */
+function outcomeOf(result: ExecResult, { stopReason, lastFault, answered }: Gateway, launch: Launch): AgentOutcome {
+  if (stopReason instanceof ModelError) throw stopReason;
+  if (lastFault instanceof PassingFault) throw lastFault;
+  if (lastFault instanceof ModelError && lastFault.failure === "context_overflow") {
+    return { exit: "context_overflow", detail: lastFault.message };
+  }
+  const ending = result.kind === "exited" ? `exited with code ${result.code}` : "was stopped";
+  const hasFailed = result.kind !== "exited" || result.code !== 0;
+  const log = [`It ${ending}.`, lastFault && `Its last call was refused: ${lastFault.message}`, result.output.trim()]
+    .filter(Boolean)
+    .join("\n");
+  if (answered === 0 && (lastFault || (hasFailed && !stopReason))) throw new Error(`The agent failed to start. ${log}`);
+  if (stopReason) return { exit: stopReason };
+  if (result.kind === "timedOut") return { exit: "time_limit" };
+  if (result.code === 0) return { exit: "submitted" };
+  const exit = launch.exits?.[result.code];
+  return exit ? { exit } : { exit: "crashed", detail: log };
+}
+
+async function readReply(sandbox: Sandbox): Promise<string | undefined> {
+  // An oversized reply is no reason to lose the work.
+  const reply = await sandbox.readFile(REPLY_FILE, MAX_REPLY_BYTES).catch(() => null);
+  return reply?.toString().trim();
+}

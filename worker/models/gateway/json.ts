@@ -1,0 +1,37 @@
+// Neither the agent's requests nor the provider's replies can be trusted to have any shape.
+
+export type Json = Record<string, unknown>;
+
+export function isObject(value: unknown): value is Json {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function object(value: unknown): Json {
+  return isObject(value) ? value : {};
+}
+
+export function objects(value: unknown): Json[] {
+  return Array.isArray(value) ? value.filter(isObject) : [];
+}
+
+export function string(value: unknown): string {
+  return typeof value === "string" ? value : "";
+}
+
+/** All three APIs write content as a string or as a list of parts. */
+export function textOf(content: unknown): string {
+  if (typeof content === "string") return content;
+  return objects(content)
+    .map(({ text }) => string(text))
+    .filter(Boolean)
+    .join("\n");
+}
+
+export function parseObject(json: string): Json | null {
+  try {
+    const value: unknown = JSON.parse(json);
+    return isObject(value) ? value : null;
+  } catch {
+    return null;
+  }
+}
