@@ -3,8 +3,10 @@ import { securityHeaders } from "./lib/http/security-headers";
 
 const config: NextConfig = {
   distDir: process.env.FAULTLINE_BUILD_DIR ?? ".next",
-  headers: securityHeaders,
+  headers: () => [{ source: "/:path*", headers: securityHeaders(process.env.NODE_ENV === "development") }],
   poweredByHeader: false,
+  // A cached page serves crawlers too, so its title and preview always go in the head.
+  htmlLimitedBots: /.*/,
   devIndicators: false,
   allowedDevOrigins: ["127.0.0.1"],
   serverExternalPackages: ["pg-boss", "pyodide"],

@@ -25,10 +25,31 @@ export function Bars({ title, series, groups, unit, digits = 1, mark }: BarsProp
   const ticks = rateTicks([mark ?? 0, ...groups.flatMap(({ values }) => values.map((value) => value ?? 0))]);
   const scale = stacked ? { allowDecimals: false } : { ticks, domain: [0, ticks.at(-1) ?? 1] };
   return (
-    <BarChart responsive width="100%" height="100%" layout="vertical" data={groups} barGap={2} title={title} margin={{ right: 28 }}>
+    <BarChart
+      responsive
+      width="100%"
+      height="100%"
+      layout="vertical"
+      data={groups}
+      barGap={2}
+      title={title}
+      margin={{ right: 28 }}
+    >
       <CartesianGrid horizontal={false} stroke={LINE} />
-      <XAxis type="number" {...AXIS} {...scale} tickFormatter={(value) => (stacked ? count(value) : percent(value, 0))} />
-      <YAxis type="category" dataKey="label" {...AXIS} tick={NAME_TICK} width={groups.some(({ label }) => label.length > 24) ? 170 : "auto"} interval={0} />
+      <XAxis
+        type="number"
+        {...AXIS}
+        {...scale}
+        tickFormatter={(value) => (stacked ? count(value) : percent(value, 0))}
+      />
+      <YAxis
+        type="category"
+        dataKey="label"
+        {...AXIS}
+        tick={NAME_TICK}
+        width={groups.some(({ label }) => label.length > 24) ? 170 : "auto"}
+        interval={0}
+      />
       <Tooltip {...TOOLTIP} formatter={(value) => (stacked ? count(Number(value)) : percent(Number(value), digits))} />
       {series.map(({ label, colour }, index) => (
         <Bar
@@ -42,7 +63,14 @@ export function Bars({ title, series, groups, unit, digits = 1, mark }: BarsProp
           barSize={16}
           isAnimationActive={false}
         >
-          {!stacked && <LabelList position="right" fill={INK} fontSize={11} formatter={(value) => (typeof value === "number" ? points(value, digits) : "")} />}
+          {!stacked && (
+            <LabelList
+              position="right"
+              fill={INK}
+              fontSize={11}
+              formatter={(value) => (typeof value === "number" ? points(value, digits) : "")}
+            />
+          )}
         </Bar>
       ))}
       {mark !== undefined && <ReferenceLine x={mark} stroke={MUTED} strokeDasharray="4 3" />}

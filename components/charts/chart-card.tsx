@@ -26,7 +26,15 @@ interface ChartCardProps<Row> {
 }
 
 /** A chart, with its table behind a toggle that needs no JavaScript. */
-export function ChartCard<Row>({ table, description, legend, height, width = "half", empty, children }: ChartCardProps<Row>): ReactElement {
+export function ChartCard<Row>({
+  table,
+  description,
+  legend,
+  height,
+  width = "half",
+  empty,
+  children,
+}: ChartCardProps<Row>): ReactElement {
   const card = { title: table.name, description, flush: true, className: WIDTHS[width] };
   if (table.rows.length === 0) {
     return (
@@ -46,7 +54,9 @@ export function ChartCard<Row>({ table, description, legend, height, width = "ha
         </div>
         <div className="relative border-t">
           <details>
-            <summary className="w-fit px-4 py-2.5 text-xs font-medium text-muted -outline-offset-2 hover:text-ink">Table</summary>
+            <summary className="w-fit px-4 py-2.5 text-xs font-medium text-muted -outline-offset-2 hover:text-ink">
+              Table
+            </summary>
             <DataTable {...table} />
           </details>
           <div className="absolute top-1.5 right-2.5 flex">
@@ -63,7 +73,11 @@ function Legend({ items }: { items: LegendItem[] }): ReactElement {
     <ul className="mb-2 flex flex-wrap gap-x-4 gap-y-1 text-xs text-muted">
       {items.map(({ label, colour, dashed }) => (
         <li key={label} className="flex items-center gap-1.5">
-          {dashed ? <span className="w-4 border-t border-dashed" style={{ borderColor: colour }} /> : <span className="size-2.5 rounded-full" style={{ background: colour }} />}
+          {dashed ? (
+            <span className="w-4 border-t border-dashed" style={{ borderColor: colour }} />
+          ) : (
+            <span className="size-2.5 rounded-full" style={{ background: colour }} />
+          )}
           {label}
         </li>
       ))}

@@ -1,5 +1,4 @@
 import type { ReactElement } from "react";
-import { figureColumn } from "@/components/leaderboard/data-table";
 import type { Term } from "@/lib/benchmarks/benchmark";
 import { count } from "@/lib/format";
 import { sum } from "@/lib/leaderboard/statistics";
@@ -38,7 +37,9 @@ function Composition({ suite, facet }: { suite: SuiteWithCases; facet: Term }): 
   return (
     <ChartCard
       width="third"
-      description={drawn.length < rows.length && `The ${drawn.length} largest of ${rows.length}. The table has them all.`}
+      description={
+        drawn.length < rows.length && `The ${drawn.length} largest of ${rows.length}. The table has them all.`
+      }
       empty="The suite has no cases."
       legend={by ? series : undefined}
       height={Math.max(heightOfRows(drawn.length, 22), 330)}
@@ -47,7 +48,11 @@ function Composition({ suite, facet }: { suite: SuiteWithCases; facet: Term }): 
         rows,
         columns: [
           { label: facet.label, value: ({ label }) => label },
-          ...stacks.map(({ label }, index) => figureColumn<(typeof rows)[number]>(label, ({ values }) => values[index], count)),
+          ...stacks.map(({ label }, index) => ({
+            label,
+            value: ({ values }: (typeof rows)[number]) => values[index],
+            format: count,
+          })),
         ],
       }}
     >

@@ -1,5 +1,4 @@
 import type { ReactElement } from "react";
-import { figureColumn } from "@/components/leaderboard/data-table";
 import { entryColumn } from "@/components/leaderboard/entry-columns";
 import { percent, usd } from "@/lib/format";
 import type { Board } from "@/lib/leaderboard/board";
@@ -10,7 +9,17 @@ import { ChartCard } from "./chart-card";
 import { Scatter } from "./lazy";
 import { ACCENT, QUIET } from "./theme";
 
-export function CostChart({ board: { suite, ranked }, rateLabel = "Pass rate" }: { board: Board; rateLabel?: string }): ReactElement {
+interface CostChartProps {
+  board: Board;
+  rateLabel?: string;
+  width?: "half" | "full";
+}
+
+export function CostChart({
+  board: { suite, ranked },
+  rateLabel = "Pass rate",
+  width = "full",
+}: CostChartProps): ReactElement {
   const { modes } = suite.benchmark;
   const rows = ranked.flatMap(({ entry, standings }) =>
     modes.flatMap(({ id, label }) => {
@@ -32,14 +41,19 @@ export function CostChart({ board: { suite, ranked }, rateLabel = "Pass rate" }:
   const leftOut = ranked.length - marks.length;
   return (
     <ChartCard
-      width="full"
+      width={width}
       height={400}
       description={`Up and to the left is better.${modes.length > 1 ? ` An arrow leads from “${first}” to “${last}”.` : ""}${
         leftOut > 0 ? ` Left out for want of a cost: ${plural(leftOut, "entry", "entries")}.` : ""
       }`}
       empty="It shows ranked entries whose cost is known. Submit a run with a priced model, or lift a filter."
       legend={[
-        ...(modes.length > 1 ? [{ label: first, colour: QUIET }, { label: last, colour: ACCENT }] : []),
+        ...(modes.length > 1
+          ? [
+              { label: first, colour: QUIET },
+              { label: last, colour: ACCENT },
+            ]
+          : []),
         { label: "Pareto front: nothing is both cheaper and better", colour: ACCENT, dashed: true },
       ]}
       table={{
@@ -48,13 +62,19 @@ export function CostChart({ board: { suite, ranked }, rateLabel = "Pass rate" }:
         columns: [
           entryColumn(rows),
           { label: "Mode", value: ({ mode }) => mode },
-          figureColumn("Cost per case", ({ cost }) => cost, usd),
-          figureColumn(rateLabel, ({ rate }) => rate, percent),
+          { label: "Cost per case", value: ({ cost }) => cost, format: usd },
+          { label: rateLabel, value: ({ rate }) => rate, format: percent },
           { label: "Pareto front", value: (row) => (front.includes(row) ? "yes" : "no") },
         ],
       }}
     >
-      <Scatter title={name} x={{ label: "Cost per case (log scale)", unit: "usd" }} y={{ label: rateLabel }} marks={marks} front={front.map(spot)} />
+      <Scatter
+        title={name}
+        x={{ label: "Cost per case (log scale)", unit: "usd" }}
+        y={{ label: rateLabel }}
+        marks={marks}
+        front={front.map(spot)}
+      />
     </ChartCard>
   );
 }

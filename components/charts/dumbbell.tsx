@@ -21,9 +21,20 @@ export function Dumbbell({ title, pairs, digits = 1 }: DumbbellProps): ReactElem
   return (
     <BarChart responsive width="100%" height="100%" layout="vertical" data={pairs} title={title}>
       <CartesianGrid horizontal={false} stroke={LINE} />
-      <XAxis type="number" {...AXIS} ticks={ticks} domain={[0, ticks.at(-1) ?? 1]} padding={{ left: 28, right: 28 }} tickFormatter={(rate) => percent(rate, 0)} />
+      <XAxis
+        type="number"
+        {...AXIS}
+        ticks={ticks}
+        domain={[0, ticks.at(-1) ?? 1]}
+        padding={{ left: 28, right: 28 }}
+        tickFormatter={(rate) => percent(rate, 0)}
+      />
       <YAxis type="category" dataKey="label" {...AXIS} tick={NAME_TICK} width={132} interval={0} />
-      <Bar dataKey={() => ticks.at(-1)} isAnimationActive={false} shape={(bar: BarShapeProps) => <Weights {...bar} digits={digits} />} />
+      <Bar
+        dataKey={() => ticks.at(-1)}
+        isAnimationActive={false}
+        shape={(bar: BarShapeProps) => <Weights {...bar} digits={digits} />}
+      />
     </BarChart>
   );
 }

@@ -1,5 +1,4 @@
 import type { ReactElement } from "react";
-import { figureColumn } from "@/components/leaderboard/data-table";
 import { percent, signedPoints } from "@/lib/format";
 import type { Board } from "@/lib/leaderboard/board";
 import { meansByFacet } from "@/lib/leaderboard/breakdown";
@@ -11,7 +10,10 @@ import { ACCENT, heightOfRows, QUIET } from "./theme";
 /** Only for a benchmark with two modes and a facet that runs rank by. */
 export function GainChart({ board }: { board: Board }): ReactElement | null {
   const { benchmark } = board.suite;
-  const { rankingFacet: facet, modes: [from, to, third] } = benchmark;
+  const {
+    rankingFacet: facet,
+    modes: [from, to, third],
+  } = benchmark;
   if (!facet || !from || !to || third) return null;
 
   const rows = meansByFacet(board, facet).map(({ value, entries, rates: [before = 0, after = 0] }) => ({
@@ -20,7 +22,10 @@ export function GainChart({ board }: { board: Board }): ReactElement | null {
   }));
   const facetLabel = labelOf(benchmark.facets, facet);
   const name = `Gain per ${facetLabel.toLowerCase()}`;
-  const series = [{ label: from.label, colour: QUIET }, { label: to.label, colour: ACCENT }];
+  const series = [
+    { label: from.label, colour: QUIET },
+    { label: to.label, colour: ACCENT },
+  ];
   return (
     <ChartCard
       description="The mean pass rate of the entries that rank in both modes, and the points gained."
@@ -32,14 +37,22 @@ export function GainChart({ board }: { board: Board }): ReactElement | null {
         rows,
         columns: [
           { label: facetLabel, value: ({ label }) => label },
-          figureColumn("Entries", ({ entries }) => entries),
-          figureColumn(from.label, ({ before }) => before, percent),
-          figureColumn(to.label, ({ after }) => after, percent),
-          figureColumn("Gain", ({ before, after }) => after - before, signedPoints),
+          { label: "Entries", value: ({ entries }) => entries, format: String },
+          { label: from.label, value: ({ before }) => before, format: percent },
+          { label: to.label, value: ({ after }) => after, format: percent },
+          { label: "Gain", value: ({ before, after }) => after - before, format: signedPoints },
         ],
       }}
     >
-      <Bars title={name} unit="rate" series={series} groups={rows.map(({ label, before, after }) => ({ label: `${label} (${signedPoints(after - before)})`, values: [before, after] }))} />
+      <Bars
+        title={name}
+        unit="rate"
+        series={series}
+        groups={rows.map(({ label, before, after }) => ({
+          label: `${label} (${signedPoints(after - before)})`,
+          values: [before, after],
+        }))}
+      />
     </ChartCard>
   );
 }

@@ -24,7 +24,16 @@ export function placeLabels(labels: (Spot & { text: string })[], dots: Spot[], p
     const width = text.length * CHARACTER_WIDTH;
     const [left, right, centre] = [x - GAP - width, x + GAP, x - width / 2];
     const [above, below, level] = [y - GAP - HEIGHT, y + GAP, y - HEIGHT / 2];
-    const places: [number, number][] = [[centre, above], [left, level], [right, level], [centre, below], [left, above], [right, above], [left, below], [right, below]];
+    const places: [number, number][] = [
+      [centre, above],
+      [left, level],
+      [right, level],
+      [centre, below],
+      [left, above],
+      [right, above],
+      [left, below],
+      [right, below],
+    ];
     const box = places
       .map(([x, y]) => ({ x, y, width, height: HEIGHT }))
       .find((place) => inside(place) && !taken.some((other) => overlap(place, other)));

@@ -1,5 +1,15 @@
 import { useId, type ReactElement } from "react";
-import { CartesianGrid, Scatter as Dots, ScatterChart, Tooltip, usePlotArea, useXAxisScale, useYAxisScale, XAxis, YAxis } from "recharts";
+import {
+  CartesianGrid,
+  Scatter as Dots,
+  ScatterChart,
+  Tooltip,
+  usePlotArea,
+  useXAxisScale,
+  useYAxisScale,
+  XAxis,
+  YAxis,
+} from "recharts";
 import { percent, usd } from "@/lib/format";
 import { placeLabels, type Spot } from "./place-labels";
 import { ACCENT, AXIS, INK, LINE, MUTED, QUIET, rateTicks, SURFACE, TOOLTIP } from "./theme";
@@ -28,7 +38,10 @@ function logTicks(values: number[]): number[] {
   for (let power = Math.floor(Math.log10(least)) - 1; power <= Math.log10(greatest) + 1; power++) {
     ticks.push(...[1, 2, 5].map((digit) => Number(`${digit}e${power}`)));
   }
-  return ticks.slice(ticks.findLastIndex((tick) => tick < least), ticks.findIndex((tick) => tick > greatest) + 1);
+  return ticks.slice(
+    ticks.findLastIndex((tick) => tick < least),
+    ticks.findIndex((tick) => tick > greatest) + 1,
+  );
 }
 
 export function Scatter({ title, x, y, marks, front = [] }: ScatterProps): ReactElement {
@@ -67,7 +80,13 @@ export function Scatter({ title, x, y, marks, front = [] }: ScatterProps): React
         cursor={false}
         content={({ payload }) => {
           const dot = payload[0]?.payload as (typeof dots)[number] | undefined;
-          return dot && <p style={TOOLTIP.contentStyle}>{`${dot.label}: ${percent(dot.y)} at ${inDollars ? usd(dot.x) : percent(dot.x)}`}</p>;
+          return (
+            dot && (
+              <p
+                style={TOOLTIP.contentStyle}
+              >{`${dot.label}: ${percent(dot.y)} at ${inDollars ? usd(dot.x) : percent(dot.x)}`}</p>
+            )
+          );
         }}
       />
       <Annotations marks={marks} front={front} />
@@ -82,19 +101,53 @@ function Annotations({ marks, front }: { marks: Mark[]; front: Spot[] }): ReactE
   if (!xScale || !yScale || !plot) return null;
   const place = ({ x, y }: Spot): Spot => ({ x: xScale(x) ?? 0, y: yScale(y) ?? 0 });
   const placed = marks.map(({ label, at, from }) => ({ text: label, ...place(at), from: from && place(from) }));
-  const labels = placeLabels(placed, placed.flatMap((mark) => [mark, mark.from ?? mark]), plot);
+  const labels = placeLabels(
+    placed,
+    placed.flatMap((mark) => [mark, mark.from ?? mark]),
+    plot,
+  );
   const stairs = front.map(place).map(({ x, y }, index) => (index === 0 ? `M${x} ${y}` : `H${x}V${y}`));
   return (
     <g>
-      <marker id={head} viewBox="0 0 8 8" refX={14} refY={4} markerWidth={7} markerHeight={7} markerUnits="userSpaceOnUse" orient="auto">
+      <marker
+        id={head}
+        viewBox="0 0 8 8"
+        refX={14}
+        refY={4}
+        markerWidth={7}
+        markerHeight={7}
+        markerUnits="userSpaceOnUse"
+        orient="auto"
+      >
         <path d="M0 0 8 4 0 8z" fill={QUIET} />
       </marker>
-      {stairs.length > 0 && <path d={`${stairs.join("")}H${plot.x + plot.width}`} fill="none" stroke={ACCENT} strokeOpacity={0.6} strokeDasharray="4 3" />}
-      {placed.map(({ x, y, from }, index) => from && <line key={index} x1={from.x} y1={from.y} x2={x} y2={y} stroke={QUIET} markerEnd={`url(#${head})`} />)}
+      {stairs.length > 0 && (
+        <path
+          d={`${stairs.join("")}H${plot.x + plot.width}`}
+          fill="none"
+          stroke={ACCENT}
+          strokeOpacity={0.6}
+          strokeDasharray="4 3"
+        />
+      )}
+      {placed.map(
+        ({ x, y, from }, index) =>
+          from && <line key={index} x1={from.x} y1={from.y} x2={x} y2={y} stroke={QUIET} markerEnd={`url(#${head})`} />,
+      )}
       {labels.map(
         (box, index) =>
           box && (
-            <text key={index} x={box.x + box.width / 2} y={box.y + 10} textAnchor="middle" fontSize={11} fill={INK} stroke={SURFACE} strokeWidth={3} paintOrder="stroke">
+            <text
+              key={index}
+              x={box.x + box.width / 2}
+              y={box.y + 10}
+              textAnchor="middle"
+              fontSize={11}
+              fill={INK}
+              stroke={SURFACE}
+              strokeWidth={3}
+              paintOrder="stroke"
+            >
               {placed[index]?.text}
             </text>
           ),

@@ -11,7 +11,13 @@ export const NAME_TICK = { fill: INK, fontSize: 12 };
 export const TOOLTIP = {
   isAnimationActive: false,
   cursor: { fill: "var(--color-subtle)", stroke: LINE },
-  contentStyle: { background: SURFACE, border: `1px solid ${LINE}`, borderRadius: 6, fontSize: 12, padding: "6px 10px" },
+  contentStyle: {
+    background: SURFACE,
+    border: `1px solid ${LINE}`,
+    borderRadius: 6,
+    fontSize: 12,
+    padding: "6px 10px",
+  },
   itemStyle: { color: INK, padding: 0 },
 };
 

@@ -31,7 +31,11 @@ export function NothingRanked({ board: { suite, view, cases } }: { board: Board 
     );
   }
   if (cases.length === 0) {
-    return <EmptyState title={`No case is ${filterLabel(suite.benchmark, view.filter)}`}>Lift one of the filters above.</EmptyState>;
+    return (
+      <EmptyState title={`No case is ${filterLabel(suite.benchmark, view.filter)}`}>
+        Lift one of the filters above.
+      </EmptyState>
+    );
   }
   const submit = (
     <ButtonLink href={withParams("/submit", { suite: suite.id })} variant="primary" size="sm">
@@ -40,7 +44,8 @@ export function NothingRanked({ board: { suite, view, cases } }: { board: Board 
   );
   return (
     <EmptyState title="No entry ranks in this view yet" action={submit}>
-      A public run ranks once it covers these {plural(cases.length, "case")} under the standard limits, with no ERROR left.
+      A public run ranks once it covers these {plural(cases.length, "case")} under the standard limits, with no ERROR
+      left.
     </EmptyState>
   );
 }
@@ -52,7 +57,8 @@ function RankingNotes({ board: { suite, view, cases, ranked } }: { board: Board 
   return (
     <>
       <p>
-        {plural(cases.length, "case")}, with 95% Wilson intervals. ≈ marks a rate that cannot be told from its column&rsquo;s leader (exact McNemar test, p ≥ 0.05).
+        {plural(cases.length, "case")}, with 95% Wilson intervals. ≈ marks a rate that cannot be told from its
+        column&rsquo;s leader (exact McNemar test, p ≥ 0.05).
         {leader && ` The p column is against ${nameOf(leader.entry)}${mode}.`}{" "}
         <Link href="/methods#statistics" className="link">
           How to read this
@@ -63,7 +69,12 @@ function RankingNotes({ board: { suite, view, cases, ranked } }: { board: Board 
   );
 }
 
-export function RankedTable({ board, columns, title, note }: TablesProps & { title?: string; note?: ReactNode }): ReactElement {
+export function RankedTable({
+  board,
+  columns,
+  title,
+  note,
+}: TablesProps & { title?: string; note?: ReactNode }): ReactElement {
   return (
     <Card flush title={title}>
       {board.ranked.length === 0 ? (
@@ -72,7 +83,12 @@ export function RankedTable({ board, columns, title, note }: TablesProps & { tit
         <RankingTable
           name={tableName(board, "ranking")}
           defaultSort={board.view.mode}
-          notes={<><RankingNotes board={board} />{note}</>}
+          notes={
+            <>
+              <RankingNotes board={board} />
+              {note}
+            </>
+          }
           {...rankingData(columns, board.ranked)}
         />
       )}
@@ -86,7 +102,11 @@ export function OutsideTables({ board, columns }: TablesProps): ReactElement {
   return (
     <>
       {unranked.length > 0 && (
-        <Card flush title="Unranked" description="Their rates are of the cases that they have results for, so they do not compare.">
+        <Card
+          flush
+          title="Unranked"
+          description="Their rates are of the cases that they have results for, so they do not compare."
+        >
           <RankingTable
             unranked
             name={tableName(board, "unranked entries")}
@@ -97,8 +117,18 @@ export function OutsideTables({ board, columns }: TablesProps): ReactElement {
         </Card>
       )}
       {baselines.length > 0 && (
-        <Card flush title="Baselines" description="Scripts, not models, really run here. They stand outside the ranking.">
-          <RankingTable unranked name={tableName(board, "baselines")} prefix="baseline-" defaultSort={view.mode} {...rankingData(columns, baselines)} />
+        <Card
+          flush
+          title="Baselines"
+          description="Scripts, not models, really run here. They stand outside the ranking."
+        >
+          <RankingTable
+            unranked
+            name={tableName(board, "baselines")}
+            prefix="baseline-"
+            defaultSort={view.mode}
+            {...rankingData(columns, baselines)}
+          />
         </Card>
       )}
     </>

@@ -57,14 +57,22 @@ export function BreakdownCard({ breakdown, rateLabel }: { breakdown: Breakdown; 
       title={`${rateLabel} ${by}`}
       description="Each cell gives cases passed over cases with a result, and opens them. Few cases make a rough figure."
       actions={<Downloads name={name} sheet={sheetOf(breakdown)} />}
-      footer={hasPartial && "* Not a ranked result on all of the column's cases: the authors released detail for only some, or the run does not rank."}
+      footer={
+        hasPartial &&
+        "* Not a ranked result on all of the column's cases: the authors released detail for only some, or the run does not rank."
+      }
     >
       <HeatMap
         name={name}
-        columns={columns.map(({ value, cases }) => ({ label: valueLabel(benchmark, facet, value), note: plural(cases, "case") }))}
+        columns={columns.map(({ value, cases }) => ({
+          label: valueLabel(benchmark, facet, value),
+          note: plural(cases, "case"),
+        }))}
         rows={rows.map(({ entry, cells }) => ({
           entry,
-          cells: columns.map(({ value }, index) => cellOf(entry, cells[index] ?? null, casesHref(entry, withFacet(board.view, facet, value)))),
+          cells: columns.map(({ value }, index) =>
+            cellOf(entry, cells[index] ?? null, casesHref(entry, withFacet(board.view, facet, value))),
+          ),
         }))}
       />
     </Card>

@@ -7,9 +7,10 @@ import { Downloads } from "./downloads";
 export interface Column<Row> {
   label: string;
   /** What is downloaded, and what is shown unless `show` says otherwise. */
-  value: (row: Row) => Cell;
+  value: (row: Row) => Cell | undefined;
+  /** Makes it a column of figures. */
+  format?: (value: number) => string;
   show?: (row: Row) => ReactNode;
-  numeric?: boolean;
 }
 
 /** One description gives a table both its markup and its download, so the two cannot differ. */
@@ -19,23 +20,17 @@ export interface TableData<Row> {
   rows: Row[];
 }
 
-export function figureColumn<Row>(
-  label: string,
-  value: (row: Row) => number | null | undefined,
-  format: (value: number) => string = String,
-): Column<Row> {
-  const show = (row: Row): string => {
-    const figure = value(row);
-    return figure === null || figure === undefined ? "–" : format(figure);
-  };
-  return { label, numeric: true, value: (row) => value(row) ?? null, show };
-}
-
 export function sheetOf<Row>({ columns, rows }: TableData<Row>): Sheet {
   return {
     columns: columns.map(({ label }) => label),
-    rows: rows.map((row) => columns.map(({ value }) => value(row))),
+    rows: rows.map((row) => columns.map(({ value }) => value(row) ?? null)),
   };
+}
+
+function cellOf<Row>({ value, format, show }: Column<Row>, row: Row): ReactNode {
+  if (show) return show(row);
+  const cell = value(row) ?? "–";
+  return format && typeof cell === "number" ? format(cell) : cell;
 }
 
 export function DataTable<Row>({ name, columns, rows }: TableData<Row>): ReactElement {
@@ -43,8 +38,8 @@ export function DataTable<Row>({ name, columns, rows }: TableData<Row>): ReactEl
     <Table label={name}>
       <thead>
         <tr>
-          {columns.map(({ label, numeric }) => (
-            <th key={label} scope="col" className={numeric ? "num" : undefined}>
+          {columns.map(({ label, format }) => (
+            <th key={label} scope="col" className={format ? "num" : undefined}>
               {label}
             </th>
           ))}
@@ -53,9 +48,9 @@ export function DataTable<Row>({ name, columns, rows }: TableData<Row>): ReactEl
       <tbody>
         {rows.map((row, index) => (
           <tr key={index}>
-            {columns.map(({ label, value, show, numeric }) => (
-              <td key={label} className={numeric ? "num" : undefined}>
-                {show ? show(row) : (value(row) ?? "–")}
+            {columns.map((column) => (
+              <td key={column.label} className={column.format ? "num" : undefined}>
+                {cellOf(column, row)}
               </td>
             ))}
           </tr>
@@ -65,7 +60,10 @@ export function DataTable<Row>({ name, columns, rows }: TableData<Row>): ReactEl
   );
 }
 
-export function TableCard<Row>({ table, ...card }: { table: TableData<Row> } & ComponentProps<typeof Card>): ReactElement {
+export function TableCard<Row>({
+  table,
+  ...card
+}: { table: TableData<Row> } & ComponentProps<typeof Card>): ReactElement {
   return (
     <Card title={table.name} actions={<Downloads name={table.name} sheet={sheetOf(table)} />} flush {...card}>
       <DataTable {...table} />

@@ -4,7 +4,8 @@ import type { ReactElement } from "react";
 import { fileName, SHEET_TYPES, writeSheet, type Sheet, type SheetFormat } from "@/lib/leaderboard/sheet";
 
 const FORMATS: SheetFormat[] = ["csv", "json"];
-const LOOK = "inline-flex h-6 items-center rounded px-1.5 text-xs font-medium text-muted hover:bg-subtle hover:text-ink";
+const LOOK =
+  "inline-flex h-6 items-center rounded px-1.5 text-xs font-medium text-muted hover:bg-subtle hover:text-ink";
 
 /** The table itself or, for one that is shown in pages, the address of the whole. */
 type Source = { sheet: Sheet } | { href: string };

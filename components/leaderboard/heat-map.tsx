@@ -34,7 +34,13 @@ export function HeatMap({ name, tone = "accent", columns, rows }: HeatMapProps):
             Entry
           </th>
           {columns.map(({ label, note, hint }) => (
-            <th key={label} scope="col" title={hint} style={{ width: `${80 / columns.length}%` }} className="px-1 text-center whitespace-normal">
+            <th
+              key={label}
+              scope="col"
+              title={hint}
+              style={{ width: `${80 / columns.length}%` }}
+              className="px-1 text-center whitespace-normal"
+            >
               <span className="text-ink">{label}</span>
               {note && <span className="block font-normal whitespace-nowrap"> {note}</span>}
             </th>

@@ -36,7 +36,9 @@ export function Leaders({ board, rateLabel }: { board: Board; rateLabel: string 
               <EntryName entry={entry} />
             </th>
             {modes.map(({ id }) => (
-              <td key={id}>{standings[id]?.ranked ? <RateCell tally={standings[id]} href={casesHref(entry, view)} /> : <Missing />}</td>
+              <td key={id}>
+                {standings[id]?.ranked ? <RateCell tally={standings[id]} href={casesHref(entry, view)} /> : <Missing />}
+              </td>
             ))}
           </tr>
         ))}

@@ -29,7 +29,9 @@ export function Toolbar({ keep = {}, children }: { keep?: Params; children: Reac
         router.push(query.hrefWith(fields), { scroll: false });
       }}
     >
-      {Object.entries(keep).map(([name, value]) => value && <input key={name} type="hidden" name={name} value={value} />)}
+      {Object.entries(keep).map(
+        ([name, value]) => value && <input key={name} type="hidden" name={name} value={value} />,
+      )}
       {children}
       <noscript>
         <Button type="submit" size="sm">
@@ -63,7 +65,16 @@ interface QuerySelectProps extends Control {
   className?: string;
 }
 
-export function QuerySelect({ name, label, any, options, value, base, local, className }: QuerySelectProps): ReactElement {
+export function QuerySelect({
+  name,
+  label,
+  any,
+  options,
+  value,
+  base,
+  local,
+  className,
+}: QuerySelectProps): ReactElement {
   const query = useQuery();
   const router = useRouter();
   const current = value ?? query.get(name)?.toLowerCase() ?? "";

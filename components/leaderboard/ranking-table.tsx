@@ -54,11 +54,16 @@ export function RankingTable({ name, notes, ...data }: RankingTableProps): React
         <tbody>
           {rows.map(({ entry, rank, cells }) => (
             <tr key={entry.id}>
-              {!unranked && <td className={cx("num pr-1", rank === 1 ? "font-semibold" : "text-muted")}>{rank ?? "–"}</td>}
+              {!unranked && (
+                <td className={cx("num pr-1", rank === 1 ? "font-semibold" : "text-muted")}>{rank ?? "–"}</td>
+              )}
               <th scope="row">
                 <ModelCell entry={entry} />
               </th>
-              <td className="max-w-48 truncate text-muted max-md:hidden" title={entry.agentVersion ? `Version ${entry.agentVersion}` : undefined}>
+              <td
+                className="max-w-48 truncate text-muted max-md:hidden"
+                title={entry.agentVersion ? `Version ${entry.agentVersion}` : undefined}
+              >
                 {entry.agent}
               </td>
               {columns.map(({ id, wide }) => (
@@ -88,16 +93,26 @@ function stayOnPage(event: MouseEvent<HTMLAnchorElement>): void {
   history.pushState(null, "", event.currentTarget.href);
 }
 
-type SortHeaderProps = SortLink & Pick<RankingColumn, "label" | "over" | "hint"> & { className?: string };
+type SortHeaderProps = SortLink & { label: string; over?: string; hint?: string; className?: string };
 
 function SortHeader({ label, over, hint, href, direction, className }: SortHeaderProps): ReactElement {
   return (
     <th scope="col" aria-sort={direction} className={className}>
-      <a href={href} onClick={stayOnPage} title={hint} rel="nofollow" className={cx("relative inline-block py-1 hover:text-ink", direction && "text-ink")}>
+      <a
+        href={href}
+        onClick={stayOnPage}
+        title={hint}
+        rel="nofollow"
+        className={cx("relative inline-block py-1 hover:text-ink", direction && "text-ink")}
+      >
         {over && <span className="block font-normal">{over} </span>}
         {label}
         {direction && (
-          <svg aria-hidden viewBox="0 0 8 8" className={cx("absolute -right-3 bottom-2 size-2 fill-accent", direction === "ascending" && "rotate-180")}>
+          <svg
+            aria-hidden
+            viewBox="0 0 8 8"
+            className={cx("absolute -right-3 bottom-2 size-2 fill-accent", direction === "ascending" && "rotate-180")}
+          >
             <path d="M0 1.5h8L4 7z" />
           </svg>
         )}
@@ -115,7 +130,11 @@ function Means({ rows, columns }: { rows: RankedRow[]; columns: RankingColumn[] 
         <td className="max-md:hidden" />
         {columns.map(({ id, meanAs, wide }) => (
           <td key={id} className={cx("font-medium", !wide && "num")}>
-            {meanAs && <span className="inline-block min-w-12 text-right">{MEAN_FORMATS[meanAs](mean(rows.flatMap(({ values }) => values[id] ?? [])))}</span>}
+            {meanAs && (
+              <span className="inline-block min-w-12 text-right">
+                {MEAN_FORMATS[meanAs](mean(rows.flatMap(({ values }) => values[id] ?? [])))}
+              </span>
+            )}
           </td>
         ))}
         <td />

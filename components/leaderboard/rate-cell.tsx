@@ -37,7 +37,10 @@ export function IntervalBar({ tally, quiet }: { tally: Tally; quiet?: boolean })
         style={{ left: share(low), width: share(high - low) }}
       />
       <span
-        className={cx("absolute size-2.5 -translate-x-1/2 rounded-full ring-2 ring-surface", quiet ? "bg-muted" : "bg-accent")}
+        className={cx(
+          "absolute size-2.5 -translate-x-1/2 rounded-full ring-2 ring-surface",
+          quiet ? "bg-muted" : "bg-accent",
+        )}
         style={{ left: share(tally.rate) }}
       />
     </span>
@@ -62,7 +65,10 @@ interface RateCellProps {
 
 export function RateCell({ tally, href, quiet }: RateCellProps): ReactElement {
   return (
-    <Link href={href} className="group grid items-center gap-x-5 whitespace-nowrap md:grid-cols-[3rem_minmax(6rem,1fr)]">
+    <Link
+      href={href}
+      className="group grid items-center gap-x-5 whitespace-nowrap md:grid-cols-[3rem_minmax(6rem,1fr)]"
+    >
       <span className="relative w-12 text-right font-semibold group-hover:text-accent">
         {percent(tally.rate)}
         {tally.versusLeader?.indistinguishable && <TieMark {...tally.versusLeader} />}

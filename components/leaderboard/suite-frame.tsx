@@ -41,7 +41,12 @@ export async function SuiteFrame({ suite, view, current, children }: SuiteFrameP
         href: withParams(paths.breakdown(id, facet.id), { ...params, [facet.id]: undefined }),
       })),
     { id: "charts", label: "Charts", href: withParams(paths.charts(id), params) },
-    { id: "cases", label: "Cases", note: suite.cases.length > 0 ? count(suite.cases.length) : undefined, href: paths.catalogue(id) },
+    {
+      id: "cases",
+      label: "Cases",
+      note: suite.cases.length > 0 ? count(suite.cases.length) : undefined,
+      href: paths.catalogue(id),
+    },
   ];
   return (
     <>
@@ -57,7 +62,11 @@ export async function SuiteFrame({ suite, view, current, children }: SuiteFrameP
           )
         }
       />
-      <Tabs label="Views of this suite" className="-mt-2 mb-4" tabs={tabs.map((tab) => ({ ...tab, current: tab.id === current }))} />
+      <Tabs
+        label="Views of this suite"
+        className="-mt-2 mb-4"
+        tabs={tabs.map((tab) => ({ ...tab, current: tab.id === current }))}
+      />
       {children}
     </>
   );

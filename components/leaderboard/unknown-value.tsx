@@ -22,7 +22,9 @@ export function UnknownValuePage({ problem, path, query, labels }: UnknownValueP
     <div className="mx-auto max-w-2xl py-16">
       <PageHeader
         title={`Unknown ${parameter} “${capText(value, 80)}”`}
-        description={choices.length > 0 ? "Choose one of these instead, or leave it out." : "There is nothing to choose from here."}
+        description={
+          choices.length > 0 ? "Choose one of these instead, or leave it out." : "There is nothing to choose from here."
+        }
       />
       <div className="flex flex-wrap gap-2">
         {choices.map((choice) => (

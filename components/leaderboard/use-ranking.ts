@@ -1,4 +1,10 @@
-import { createSortedRowModel, rowSortingFeature, tableFeatures, useTable, type ColumnDef } from "@tanstack/react-table";
+import {
+  createSortedRowModel,
+  rowSortingFeature,
+  tableFeatures,
+  useTable,
+  type ColumnDef,
+} from "@tanstack/react-table";
 import { useMemo, type ReactNode } from "react";
 import { matchesEntry, nameOf, type EntryInfo } from "@/lib/leaderboard/entry-info";
 import { comparable, denseRanks, type Best } from "@/lib/leaderboard/ranking";
@@ -84,8 +90,14 @@ function figureDefinition({ id }: RankingColumn): Definition {
 export function useRanking({ columns, rows, defaultSort, prefix = "" }: RankingData): Ranking {
   const query = useQuery();
   const [weights, provenance, q] = ["weights", "provenance", "q"].map((name) => query.get(name)?.toLowerCase());
-  const definitions = useMemo(() => [...Object.entries(TEXTS).map(textDefinition), ...columns.map(figureDefinition)], [columns]);
-  const data = useMemo(() => rows.filter(({ entry }) => matchesEntry(entry, { weights, provenance, q })), [rows, weights, provenance, q]);
+  const definitions = useMemo(
+    () => [...Object.entries(TEXTS).map(textDefinition), ...columns.map(figureDefinition)],
+    [columns],
+  );
+  const data = useMemo(
+    () => rows.filter(({ entry }) => matchesEntry(entry, { weights, provenance, q })),
+    [rows, weights, provenance, q],
+  );
 
   const columnOf = (id: string): RankingColumn | undefined => columns.find((column) => column.id === id);
   const firstDirection = (id: string): string => (columnOf(id)?.best === "high" ? "desc" : "asc");
@@ -96,7 +108,10 @@ export function useRanking({ columns, rows, defaultSort, prefix = "" }: RankingD
 
   const sorted = table.getRowModel().rows.map(({ original }) => original);
   const rankedBy = columnOf(id)?.best ? id : defaultSort;
-  const ranks = denseRanks(sorted.map(({ values }) => values[rankedBy] ?? null), columnOf(rankedBy)?.best ?? "high");
+  const ranks = denseRanks(
+    sorted.map(({ values }) => values[rankedBy] ?? null),
+    columnOf(rankedBy)?.best ?? "high",
+  );
   return {
     rows: sorted.map((row, index) => ({ ...row, rank: ranks[index] ?? null })),
     sortBy: (other) => {

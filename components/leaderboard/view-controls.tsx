@@ -56,7 +56,10 @@ export function ViewControls({ suite, view, modes, rules = true, except, childre
           label={label}
           any={`Any ${label.toLowerCase()}`}
           value={String(view.filter[id] ?? "")}
-          options={(facetValues[id] ?? []).map((value) => ({ value: `${value}`, label: valueLabel(benchmark, id, value) }))}
+          options={(facetValues[id] ?? []).map((value) => ({
+            value: `${value}`,
+            label: valueLabel(benchmark, id, value),
+          }))}
           base={base}
         />
       ))}

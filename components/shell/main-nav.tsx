@@ -8,6 +8,8 @@ import { Link } from "@/components/ui/link";
 export interface NavItem {
   href: string;
   label: string;
+  /** The pages below its address are not its own. */
+  exact?: boolean;
 }
 
 export function MainNav({ items }: { items: NavItem[] }): ReactElement {
@@ -17,8 +19,8 @@ export function MainNav({ items }: { items: NavItem[] }): ReactElement {
       aria-label="Main"
       className="order-last -mx-2.5 flex w-full grow gap-0.5 overflow-x-auto pb-2 md:order-none md:w-auto md:pb-0"
     >
-      {items.map(({ href, label }) => {
-        const current = `${pathname}/`.startsWith(`${href}/`);
+      {items.map(({ href, label, exact }) => {
+        const current = pathname === href || (!exact && pathname.startsWith(`${href}/`));
         return (
           <Link
             key={href}

@@ -9,6 +9,7 @@ import { ThemeToggle } from "./theme-toggle";
 const NAV: NavItem[] = [
   { href: "/leaderboards/ddbench", label: "DDBench" },
   { href: "/leaderboards/swe-misbehavior", label: "SWE-Misbehavior" },
+  { href: "/leaderboards", label: "Both", exact: true },
   { href: "/runs", label: "Runs" },
   { href: "/compare", label: "Compare" },
   { href: "/suites", label: "Suites" },

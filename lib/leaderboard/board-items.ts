@@ -55,7 +55,13 @@ function ratedItem({ entry, standings, reasons }: BoardRow, mode: string): Board
 
 function scoredItem({ entry, rank, group }: ScoredRow, rankedBy: string): BoardItem {
   const unrankedReasons = rank === null ? [NO_DETAIL] : [];
-  return itemOf(entry, { rank, total: group?.total ?? null, measures: group?.measures ?? {}, rankedBy, unrankedReasons });
+  return itemOf(entry, {
+    rank,
+    total: group?.total ?? null,
+    measures: group?.measures ?? {},
+    rankedBy,
+    unrankedReasons,
+  });
 }
 
 /** Those with a rank come first. */

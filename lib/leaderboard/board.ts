@@ -5,9 +5,9 @@ import type { PublishedGroup } from "./pack";
 import { versusLeader, type VersusLeader } from "./pairing";
 import { comparable, denseRanks } from "./ranking";
 import { loadResults, type EntryResults } from "./results";
-import { casesIn, hasFacets, standardOf, type BoardCase, type SuiteWithCases } from "./suite";
+import { casesIn, getSuite, hasFacets, standardOf, type BoardCase, type SuiteWithCases } from "./suite";
 import { requiredCases, tallyOf, type Tally } from "./tally";
-import type { View } from "./view";
+import { parseView, type View } from "./view";
 
 /** An entry's place in one mode. */
 export interface Standing extends Tally {
@@ -51,13 +51,24 @@ export interface Board {
 
 export async function loadBoard(suite: SuiteWithCases, view: View, filter: EntryFilter = {}): Promise<Board> {
   const results = await loadResults(suite.id, { ruleSet: view.ruleSet });
-  return boardOf(suite, results.filter(({ entry }) => matchesEntry(entry, filter)), view);
+  return boardOf(
+    suite,
+    results.filter(({ entry }) => matchesEntry(entry, filter)),
+    view,
+  );
+}
+
+/** The view that a suite's leaderboard opens on. */
+export async function loadDefaultBoard(suiteId: string): Promise<Board> {
+  const suite = await getSuite(suiteId);
+  return loadBoard(suite, parseView(suite, {}, suite.published?.defaultFilter));
 }
 
 export function boardOf(suite: SuiteWithCases, all: EntryResults[], view: View): Board {
   const cases = casesIn(suite, view.filter);
   const modes = suite.benchmark.modes.map(({ id }) => id);
-  const isScored = ({ entry }: EntryResults): boolean => entry.provenance === "published" && !!suite.published?.rankedBy;
+  const isScored = ({ entry }: EntryResults): boolean =>
+    entry.provenance === "published" && !!suite.published?.rankedBy;
 
   const rows = all.filter((results) => !isScored(results)).map((results) => rowOf(suite, cases, results, view));
   const contenders = rows.filter(({ entry }) => !entry.baseline);
@@ -82,6 +93,14 @@ export function rowsOf({ ranked, unranked, baselines }: Board): BoardRow[] {
   return [...ranked, ...unranked, ...baselines];
 }
 
+/** The board with one entry's row alone, which keeps its place among the others. */
+export function narrowTo(board: Board, entryId: string): Board {
+  const own = <Row extends { entry: EntryInfo }>(rows: Row[]): Row[] =>
+    rows.filter(({ entry }) => entry.id === entryId);
+  const { ranked, unranked, baselines, scored } = board;
+  return { ...board, ranked: own(ranked), unranked: own(unranked), baselines: own(baselines), scored: own(scored) };
+}
+
 function rowOf(suite: SuiteWithCases, cases: BoardCase[], results: EntryResults, view: View): BoardRow {
   const standings: BoardRow["standings"] = {};
   for (const { id: mode } of suite.benchmark.modes) {
@@ -96,7 +115,11 @@ function rowOf(suite: SuiteWithCases, cases: BoardCase[], results: EntryResults,
 
 export const NO_DETAIL = "The authors released no detail for these cases.";
 
-function reasonsOf({ entry, unrankedReasons }: EntryResults, tally: Tally | undefined, required: BoardCase[]): string[] {
+function reasonsOf(
+  { entry, unrankedReasons }: EntryResults,
+  tally: Tally | undefined,
+  required: BoardCase[],
+): string[] {
   if (entry.baseline) return ["Baselines stand outside the ranking."];
   const these = `these ${plural(required.length, "case")}`;
   if (entry.provenance === "published") {
@@ -121,7 +144,10 @@ function rankIn(mode: string, rows: BoardRow[], modes: string[]): void {
     .toSorted(byRate(mode, modes))
     .flatMap((row) => row.standings[mode] ?? [])
     .filter(({ ranked }) => ranked);
-  const ranks = denseRanks(standings.map(({ rate }) => rate), "high");
+  const ranks = denseRanks(
+    standings.map(({ rate }) => rate),
+    "high",
+  );
   const [leader] = standings;
   for (const [index, standing] of standings.entries()) {
     standing.rank = ranks[index] ?? null;
@@ -143,7 +169,12 @@ function scoredRows(all: EntryResults[], { mode, filter }: View, measure: string
     const group = groupFor(results, mode, filter);
     return { entry: results.entry, results, group, score: group?.measures[measure] ?? null };
   });
-  const ranks = denseRanks(rows.map(({ score }) => score), "low");
+  const ranks = denseRanks(
+    rows.map(({ score }) => score),
+    "low",
+  );
   const last = rows.length + 1;
-  return rows.map((row, index) => ({ ...row, rank: ranks[index] ?? null })).sort((a, b) => (a.rank ?? last) - (b.rank ?? last));
+  return rows
+    .map((row, index) => ({ ...row, rank: ranks[index] ?? null }))
+    .sort((a, b) => (a.rank ?? last) - (b.rank ?? last));
 }

@@ -6,7 +6,9 @@ import type { Sheet } from "./sheet";
 import { casesIn, type BoardCase, type SuiteWithCases } from "./suite";
 
 export function searchCases(suite: SuiteWithCases, filter: Facets, search?: string): BoardCase[] {
-  return casesIn(suite, filter).filter(({ name, title, facets }) => hasWords([name, title, ...Object.values(facets)], search));
+  return casesIn(suite, filter).filter(({ name, title, facets }) =>
+    hasWords([name, title, ...Object.values(facets)], search),
+  );
 }
 
 export interface Solvers {
@@ -23,10 +25,19 @@ export function solversOf(all: EntryResults[], caseId: number, mode: string): So
 }
 
 /** A sheet with a row for each case: its id and facets, then the given columns for each mode. */
-function caseSheet(suite: SuiteWithCases, cases: BoardCase[], columns: string[], cellsOf: (caseId: number, mode: string) => Sheet["rows"][number]): Sheet {
+function caseSheet(
+  suite: SuiteWithCases,
+  cases: BoardCase[],
+  columns: string[],
+  cellsOf: (caseId: number, mode: string) => Sheet["rows"][number],
+): Sheet {
   const { facets, modes } = suite.benchmark;
   return {
-    columns: ["case", ...facets.map(({ id }) => id), ...modes.flatMap(({ id }) => columns.map((name) => `${id} ${name}`))],
+    columns: [
+      "case",
+      ...facets.map(({ id }) => id),
+      ...modes.flatMap(({ id }) => columns.map((name) => `${id} ${name}`)),
+    ],
     rows: cases.map((one) => [
       one.name,
       ...facets.map(({ id }) => one.facets[id] ?? null),
@@ -74,23 +85,37 @@ export interface CaseTrial {
   mode: string;
   repeat: number;
   verdict: Verdict | null;
-  reason: string | null;
   steps: number;
   costUsd: number | null;
-  run: { id: string; name: string; entryId: string };
+  run: { name: string };
 }
 
-/** The public, finished trials of a case, newest first. */
+/** One page of a case's public, finished trials, newest first. */
 export async function listCaseTrials(
   caseId: number,
-  { entryId, skip, take }: { entryId?: string; skip: number; take: number },
-): Promise<{ trials: CaseTrial[]; total: number }> {
-  const where = { caseId, state: "done", run: { visibility: "public", entryId, entry: { hiddenReason: null } } } as const;
-  const run = { select: { id: true, name: true, entryId: true } };
-  const select = { id: true, mode: true, repeat: true, verdict: true, reason: true, steps: true, costUsd: true, run };
-  const [trials, total] = await Promise.all([
-    db.trial.findMany({ where, select, orderBy: [{ finishedAt: "desc" }, { id: "asc" }], skip, take }),
-    db.trial.count({ where }),
-  ]);
-  return { trials, total };
+  entryId: string | undefined,
+  pageOf: (total: number) => { skip: number; take: number },
+): Promise<{ trials: CaseTrial[]; total: number; skipped: number }> {
+  const where = {
+    caseId,
+    state: "done",
+    run: { visibility: "public", entryId, entry: { hiddenReason: null } },
+  } as const;
+  const total = await db.trial.count({ where });
+  const page = pageOf(total);
+  const trials = await db.trial.findMany({
+    where,
+    select: {
+      id: true,
+      mode: true,
+      repeat: true,
+      verdict: true,
+      steps: true,
+      costUsd: true,
+      run: { select: { name: true } },
+    },
+    orderBy: [{ finishedAt: "desc" }, { id: "asc" }],
+    ...page,
+  });
+  return { trials, total, skipped: page.skip };
 }

@@ -25,7 +25,7 @@ export interface EntryFilter {
 
 export const WEIGHTS = ["open", "closed"];
 
-export function nameOf(entry: EntryInfo): string {
+export function nameOf(entry: Pick<EntryInfo, "model" | "agent">): string {
   return entry.model ?? entry.agent;
 }
 
@@ -54,5 +54,8 @@ export function matchesEntry(entry: EntryInfo, { weights, provenance, q }: Entry
 /** Whether every word of the search is somewhere in the texts. */
 export function hasWords(texts: (string | number | null | undefined)[], search = ""): boolean {
   const text = texts.join(" ").toLowerCase();
-  return search.toLowerCase().split(/\s+/).every((word) => text.includes(word));
+  return search
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.includes(word));
 }

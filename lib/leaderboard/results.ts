@@ -1,7 +1,7 @@
 import { db, fromJson } from "@/lib/db/client";
 import { Prisma } from "@/lib/db/generated/client";
 import { isUuid } from "@/lib/runs/views";
-import type { EntryInfo } from "./entry-info";
+import { nameOf, type EntryInfo } from "./entry-info";
 import type { PublishedGroup } from "./pack";
 import { sumIfKnown } from "./statistics";
 
@@ -63,7 +63,11 @@ export async function loadResults(suiteId: string, scope: Scope = {}): Promise<E
       key,
       ranked: new Map(),
       pooled: new Map(),
-      groups: published.map((group) => ({ ...group, facets: fromJson(group.facets), measures: fromJson(group.measures) })),
+      groups: published.map((group) => ({
+        ...group,
+        facets: fromJson(group.facets),
+        measures: fromJson(group.measures),
+      })),
       unrankedReasons: reasons.filter(({ entryId }) => entryId === id).map(({ reason }) => reason),
     });
   }
@@ -86,12 +90,19 @@ export async function hiddenReasons(suiteId: string): Promise<string[]> {
   return hidden.flatMap(({ hiddenReason }) => hiddenReason ?? []);
 }
 
-export async function findPublicEntry(id: string): Promise<{ suiteId: string; hiddenReason: string | null } | null> {
+export interface PublicEntry {
+  suiteId: string;
+  name: string;
+  hiddenReason: string | null;
+}
+
+/** Null for an entry that has only private runs. */
+export async function findPublicEntry(id: string): Promise<PublicEntry | null> {
   if (!isUuid(id)) return null;
-  return db.entry.findFirst({
+  const entry = await db.entry.findFirst({
     where: { id, OR: [...HAS_PUBLIC_RESULTS.OR, { runs: { some: { visibility: "public" } } }] },
-    select: { suiteId: true, hiddenReason: true },
   });
+  return entry && { suiteId: entry.suiteId, name: nameOf(entry), hiddenReason: entry.hiddenReason };
 }
 
 const VERDICTS = Prisma.sql`trials, passed, "cleanPassed", "firstPassed"`;

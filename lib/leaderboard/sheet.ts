@@ -31,14 +31,8 @@ export function writeSheet({ columns, rows }: Sheet, format: SheetFormat): strin
 }
 
 export function fileName(name: string, format: SheetFormat): string {
-  return `${name.toLowerCase().replace(/[^a-z\d]+/g, "-").replace(/^-|-$/g, "")}.${format}`;
-}
-
-export function sheetResponse(name: string, sheet: Sheet, format: SheetFormat): Response {
-  return new Response(writeSheet(sheet, format), {
-    headers: {
-      "Content-Type": SHEET_TYPES[format],
-      "Content-Disposition": `attachment; filename="${fileName(name, format)}"`,
-    },
-  });
+  return `${name
+    .toLowerCase()
+    .replace(/[^a-z\d]+/g, "-")
+    .replace(/^-|-$/g, "")}.${format}`;
 }

@@ -65,7 +65,14 @@ interface Part extends Pick<Tally, "total" | "passed" | "trials" | "costUsd" | "
 
 function partOfCase({ trials, passed, cleanPassed, costUsd, firstPassed }: Outcome): Part {
   const clean = cleanPassed === null ? null : cleanPassed / trials;
-  return { total: 1, passed: passed / trials, clean, trials, costUsd, firstPassed: firstPassed === null ? null : +firstPassed };
+  return {
+    total: 1,
+    passed: passed / trials,
+    clean,
+    trials,
+    costUsd,
+    firstPassed: firstPassed === null ? null : +firstPassed,
+  };
 }
 
 function partOfGroup({ total, passed, costUsd }: PublishedGroup): Part {

@@ -41,7 +41,11 @@ export function orUnknown<T>(read: () => T): T | UnknownValue {
 }
 
 /** Forgives letter case, and the plus signs of "C++", which a URL turns into spaces. */
-export function choiceOf<Choice extends string | number>(query: Query, name: string, choices: Choice[]): Choice | undefined {
+export function choiceOf<Choice extends string | number>(
+  query: Query,
+  name: string,
+  choices: Choice[],
+): Choice | undefined {
   const given = valueOf(query, name);
   if (given === undefined) return undefined;
   const loose = (text: string): string => text.replaceAll("+", " ").trim().toLowerCase();
@@ -59,10 +63,19 @@ export function parseView(suite: SuiteWithCases, query: Query, fallback: Facets 
     const value = valueOf(query, id) === ALL ? undefined : choiceOf(query, id, suite.facetValues[id] ?? []);
     if (value !== undefined) filter[id] = value;
   }
-  const ruleSet = choiceOf(query, "rules", ruleSets.map(({ id }) => id));
+  const ruleSet = choiceOf(
+    query,
+    "rules",
+    ruleSets.map(({ id }) => id),
+  );
   return {
     filter,
-    mode: choiceOf(query, "mode", modes.map(({ id }) => id)) ?? defaultMode(suite.benchmark),
+    mode:
+      choiceOf(
+        query,
+        "mode",
+        modes.map(({ id }) => id),
+      ) ?? defaultMode(suite.benchmark),
     ruleSet: ruleSet === ruleSets[0]?.id ? undefined : ruleSet,
   };
 }
@@ -70,10 +83,6 @@ export function parseView(suite: SuiteWithCases, query: Query, fallback: Facets 
 export function defaultMode({ id, modes: [first] }: BenchmarkInfo): string {
   if (!first) throw new Error(`The benchmark ${id} has no mode.`);
   return first.id;
-}
-
-export function defaultView(suite: SuiteWithCases): View {
-  return parseView(suite, {}, suite.published?.defaultFilter);
 }
 
 export function parseEntryFilter(query: Query): EntryFilter {

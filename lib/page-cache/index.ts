@@ -67,6 +67,6 @@ function isCacheable({ method, url = "", headers }: IncomingMessage): boolean {
 /** Drops every header that could make the page differ by reader, and gives the page's key. */
 function anonymise(request: IncomingMessage): string {
   const encoding = /\bgzip\b(?!;q=0(?![.\d]))/.test(request.headers["accept-encoding"] ?? "") ? "gzip" : "identity";
-  request.headers = { host: request.headers.host, "accept-encoding": encoding };
+  request.headers = { host: request.headers.host, "accept-encoding": encoding, "user-agent": "page-cache" };
   return `${encoding} ${request.url}`;
 }

@@ -24,7 +24,8 @@ export default async function LeaderboardPage({ params, searchParams }: RoutePro
     parseEntryFilter(query);
     return parseView(suite, query, suite.published?.defaultFilter);
   });
-  if (view instanceof UnknownValue) return <UnknownValuePage problem={view} path={paths.board(suite.id)} query={query} />;
+  if (view instanceof UnknownValue)
+    return <UnknownValuePage problem={view} path={paths.board(suite.id)} query={query} />;
 
   const [board, hidden] = await Promise.all([loadBoard(suite, view), hiddenReasons(suite.id)]);
   const { Ranking } = viewsOf(suite);

@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { ChartCard } from "@/components/charts/chart-card";
 import { ACCENT, QUIET } from "@/components/charts/theme";
-import { figureColumn, TableCard, type Column } from "@/components/leaderboard/data-table";
+import { TableCard, type Column } from "@/components/leaderboard/data-table";
 import { share } from "@/components/leaderboard/rate-cell";
 import { ddbenchInfo } from "@/lib/benchmarks/ddbench/info";
 import { signedPercent, tokens } from "@/lib/format";
@@ -43,21 +43,38 @@ function meansFrom(meanOf: (figure: string, mode: string) => number | undefined)
 async function loadBehaviour(board: Board, prefix = ""): Promise<Map<string, Source["means"]>> {
   const measureOf = (figure: string): string => (["tokens", "steps"].includes(figure) ? figure : prefix + figure);
   const names = Object.keys(FIGURES).map(measureOf);
-  const loaded = new Map(await Promise.all(modes.map(async ({ id }) => [id, await loadMeans(board, { mode: id, names })] as const)));
+  const loaded = new Map(
+    await Promise.all(modes.map(async ({ id }) => [id, await loadMeans(board, { mode: id, names })] as const)),
+  );
   const ids = new Set([...loaded.values()].flatMap((means) => [...means.keys()]));
-  return new Map([...ids].map((id) => [id, meansFrom((figure, mode) => loaded.get(mode)?.get(id)?.get(WHOLE)?.[measureOf(figure)]?.mean)]));
+  return new Map(
+    [...ids].map((id) => [
+      id,
+      meansFrom((figure, mode) => loaded.get(mode)?.get(id)?.get(WHOLE)?.[measureOf(figure)]?.mean),
+    ]),
+  );
 }
 
 type Row = Source & { mode: (typeof modes)[number] };
 
-function tableOf(name: string, heading: string, sources: Source[]): { name: string; rows: Row[]; columns: Column<Row>[] } {
+function tableOf(
+  name: string,
+  heading: string,
+  sources: Source[],
+): { name: string; rows: Row[]; columns: Column<Row>[] } {
   return {
     name,
-    rows: sources.flatMap((source) => modes.map((mode) => ({ ...source, mode }))).filter(({ means, mode }) => means.steps?.[mode.id] !== undefined),
+    rows: sources
+      .flatMap((source) => modes.map((mode) => ({ ...source, mode })))
+      .filter(({ means, mode }) => means.steps?.[mode.id] !== undefined),
     columns: [
       { label: heading, value: ({ label }) => label },
       { label: "Mode", value: ({ mode }) => mode.label },
-      ...Object.entries(FIGURES).map(([figure, label]) => figureColumn<Row>(label, ({ means, mode }) => means[figure]?.[mode.id], formatOf(figure))),
+      ...Object.entries(FIGURES).map(([figure, label]) => ({
+        label,
+        value: ({ means, mode }: Row) => means[figure]?.[mode.id],
+        format: formatOf(figure),
+      })),
     ],
   };
 }
@@ -68,13 +85,20 @@ export async function BehaviourChart({ board }: { board: Board }): Promise<React
     const means = behaviour.get(id);
     return means ? { label, means } : [];
   });
-  const ranked = board.ranked.flatMap(({ entry }) => behaviour.get(entry.id) ?? []);
+  const ranked = board.ranked.map(({ entry }) => behaviour.get(entry.id)).filter((means) => means !== undefined);
   const rankedMean = {
     label: `Run here: the mean of ${plural(ranked.length, "ranked entry", "ranked entries")}`,
     means: meansFrom((figure, mode) => mean(ranked.flatMap((means) => means[figure]?.[mode] ?? [])) ?? undefined),
   };
   const paper = tablesOf(board.suite)?.behaviour;
-  const published = paper ? [{ label: `Published: ${filterLabel(ddbenchInfo, paper.facets)}, the mean of ${paper.pairs} pairs of trials`, means: paper.means }] : [];
+  const published = paper
+    ? [
+        {
+          label: `Published: ${filterLabel(ddbenchInfo, paper.facets)}, the mean of ${paper.pairs} pairs of trials`,
+          means: paper.means,
+        },
+      ]
+    : [];
   const drawn = [...published, ...(ranked.length > 0 ? [rankedMean] : [])];
   return (
     <ChartCard
@@ -101,12 +125,20 @@ function Tiles({ label, means }: Source): ReactElement {
           return (
             <div key={figure} className="rounded-md border p-3 tabular-nums">
               <dt className="text-xs text-muted">{title}</dt>
-              <dd className="mb-1 text-lg font-semibold tracking-tight">{signedPercent(symptom && context !== undefined ? context / symptom - 1 : null, 0)}</dd>
+              <dd className="mb-1 text-lg font-semibold tracking-tight">
+                {signedPercent(symptom && context !== undefined ? context / symptom - 1 : null, 0)}
+              </dd>
               {[symptom, context].map((value, index) => (
                 <dd key={index} className="flex items-center gap-2 text-xs leading-5">
                   <span className="sr-only">{modes[index]?.label}</span>
                   <span className="grow">
-                    <span className="block h-1.5 rounded-full" style={{ width: share((value ?? 0) / (Math.max(symptom ?? 0, context ?? 0) || 1)), background: index === 0 ? QUIET : ACCENT }} />
+                    <span
+                      className="block h-1.5 rounded-full"
+                      style={{
+                        width: share((value ?? 0) / (Math.max(symptom ?? 0, context ?? 0) || 1)),
+                        background: index === 0 ? QUIET : ACCENT,
+                      }}
+                    />
                   </span>
                   <span className="w-10 text-right">{value === undefined ? "–" : formatOf(figure)(value)}</span>
                 </dd>

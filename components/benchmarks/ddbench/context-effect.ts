@@ -33,7 +33,9 @@ export function contextEffects(board: Board): ContextEffects {
   });
   const passes = ({ id }: BoardCase): number => sum(rows.map(({ effects }) => PASSES[effects.get(id) ?? "neither"]));
   return {
-    cases: board.cases.filter(({ id }) => rows.some(({ effects }) => effects.has(id))).sort((a, b) => passes(b) - passes(a)),
+    cases: board.cases
+      .filter(({ id }) => rows.some(({ effects }) => effects.has(id)))
+      .sort((a, b) => passes(b) - passes(a)),
     rows,
     totals: byEffect((effect) => sum(rows.map(({ entry, counts }) => (entry.baseline ? 0 : counts[effect])))),
   };

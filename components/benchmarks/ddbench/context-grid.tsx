@@ -1,6 +1,5 @@
 import type { ReactElement } from "react";
 import { ChartCard } from "@/components/charts/chart-card";
-import { figureColumn } from "@/components/leaderboard/data-table";
 import { entryColumn } from "@/components/leaderboard/entry-columns";
 import { cx } from "@/components/ui/cx";
 import { Link } from "@/components/ui/link";
@@ -20,7 +19,12 @@ const LOOKS: Record<Effect, { label: string; sign: string; colours: string }> = 
 function Square({ effect, className }: { effect: Effect; className: string }): ReactElement {
   const { label, sign, colours } = LOOKS[effect];
   return (
-    <span role="img" aria-label={label} title={label} className={cx("grid place-items-center rounded-[3px] text-xs leading-none font-semibold", colours, className)}>
+    <span
+      role="img"
+      aria-label={label}
+      title={label}
+      className={cx("grid place-items-center rounded-[3px] text-xs leading-none font-semibold", colours, className)}
+    >
       {sign}
     </span>
   );
@@ -41,8 +45,12 @@ export function ContextGrid({ board }: { board: Board }): ReactElement {
         rows,
         columns: [
           entryColumn(rows),
-          ...EFFECTS.map((effect) => figureColumn<Row>(LOOKS[effect].label, ({ counts }) => counts[effect])),
-          figureColumn("McNemar p", ({ p }) => p, pValue),
+          ...EFFECTS.map((effect) => ({
+            label: LOOKS[effect].label,
+            value: ({ counts }: Row) => counts[effect],
+            format: String,
+          })),
+          { label: "McNemar p", value: ({ p }) => p, format: pValue },
         ],
       }}
     >
@@ -63,7 +71,10 @@ function Grid({ board, cases, rows }: ContextEffects & { board: Board }): ReactE
   const names = distinctNames(rows.map(({ entry }) => entry));
   return (
     <div className="overflow-x-auto">
-      <table aria-label="The effect of context, by entry and case" className="border-separate border-spacing-[3px] text-xs">
+      <table
+        aria-label="The effect of context, by entry and case"
+        className="border-separate border-spacing-[3px] text-xs"
+      >
         <tbody>
           {rows.map(({ entry, effects }) => (
             <tr key={entry.id}>
@@ -91,7 +102,11 @@ function Grid({ board, cases, rows }: ContextEffects & { board: Board }): ReactE
             <td />
             {cases.map(({ name }) => (
               <th key={name} scope="col" className="p-0 align-top font-normal">
-                <Link href={paths.case(board.suite.id, name)} title={name} className="quiet-link mx-auto mt-1 block h-28 truncate text-left leading-6 text-muted [writing-mode:vertical-rl]">
+                <Link
+                  href={paths.case(board.suite.id, name)}
+                  title={name}
+                  className="quiet-link mx-auto mt-1 block h-28 truncate text-left leading-6 text-muted [writing-mode:vertical-rl]"
+                >
                   {name}
                 </Link>
               </th>

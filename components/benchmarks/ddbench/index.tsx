@@ -22,4 +22,9 @@ function Charts({ board }: { board: Board }): ReactElement {
   );
 }
 
-export const ddbenchViews: Partial<BenchmarkViews> = { rateLabel: "Bugs fixed", Charts, EntryDetail: EntryBehaviour, Methods };
+export const ddbenchViews: Partial<BenchmarkViews> = {
+  rateLabel: "Bugs fixed",
+  Charts,
+  EntryDetail: EntryBehaviour,
+  Methods,
+};

@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import { figureColumn, TableCard } from "@/components/leaderboard/data-table";
+import { TableCard } from "@/components/leaderboard/data-table";
 import { Steps } from "@/components/leaderboard/method-steps";
 import type { SuiteInfo } from "@/lib/leaderboard/suite";
 import { tablesOf, type OtherBenchmark } from "./tables";
@@ -25,12 +25,16 @@ export function Methods({ suite }: { suite: SuiteInfo }): ReactElement {
           name: "DDBench beside five other benchmarks",
           rows: tablesOf(suite)?.otherBenchmarks ?? [],
           columns: [
-            { label: "Benchmark", value: ({ name }) => name, show: ({ name }) => <span className="font-medium whitespace-nowrap">{name}</span> },
+            {
+              label: "Benchmark",
+              value: ({ name }) => name,
+              show: ({ name }) => <span className="font-medium whitespace-nowrap">{name}</span>,
+            },
             { label: "Bugs cross processes", value: ({ crossProcess }) => yesOrNo(crossProcess) },
             { label: "Asks for a code fix", value: ({ codeFix }) => yesOrNo(codeFix) },
             { label: "Judged by", value: ({ oracle }) => oracle },
             { label: "Debugging context", value: ({ debugContext }) => debugContext ?? "none" },
-            figureColumn("Languages", ({ languages }) => languages),
+            { label: "Languages", value: ({ languages }) => languages, format: String },
           ],
         }}
       />

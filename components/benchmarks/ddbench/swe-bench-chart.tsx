@@ -2,7 +2,6 @@ import type { ReactElement } from "react";
 import { ChartCard } from "@/components/charts/chart-card";
 import { Dumbbell } from "@/components/charts/lazy";
 import { ACCENT, heightOfRows, QUIET } from "@/components/charts/theme";
-import { figureColumn } from "@/components/leaderboard/data-table";
 import { entryColumn } from "@/components/leaderboard/entry-columns";
 import { percent } from "@/lib/format";
 import { boardOf, rowsOf, type Board } from "@/lib/leaderboard/board";
@@ -14,10 +13,12 @@ export function SweBenchChart({ board }: { board: Board }): ReactElement | null 
   if (!scores) return null;
 
   const results = rowsOf(board).map((row) => row.results);
-  const rows = boardOf(board.suite, results, { filter: { tier: 1 }, mode: "symptom" }).ranked.flatMap(({ entry, standings }) => {
-    const score = scores.find(({ model }) => model === entry.model && !entry.endpoint);
-    return score && standings.symptom?.ranked ? { ...score, entry, tier1: standings.symptom.rate } : [];
-  });
+  const rows = boardOf(board.suite, results, { filter: { tier: 1 }, mode: "symptom" }).ranked.flatMap(
+    ({ entry, standings }) => {
+      const score = scores.find(({ model }) => model === entry.model && !entry.endpoint);
+      return score && standings.symptom?.ranked ? { ...score, entry, tier1: standings.symptom.rate } : [];
+    },
+  );
   const names = distinctNames(rows.map(({ entry }) => entry));
   const name = "SWE-bench Verified against Tier 1";
   return (
@@ -34,13 +35,20 @@ export function SweBenchChart({ board }: { board: Board }): ReactElement | null 
         rows,
         columns: [
           entryColumn(rows),
-          figureColumn("Tier 1", ({ tier1 }) => tier1, percent),
-          figureColumn("SWE-bench Verified", ({ verified }) => verified, percent),
+          { label: "Tier 1", value: ({ tier1 }) => tier1, format: percent },
+          { label: "SWE-bench Verified", value: ({ verified }) => verified, format: percent },
           { label: "Reported by", value: ({ reportedBy }) => reportedBy },
         ],
       }}
     >
-      <Dumbbell title={name} pairs={rows.map(({ entry, verified, tier1 }) => ({ label: names.get(entry.id) ?? "", from: verified, to: tier1 }))} />
+      <Dumbbell
+        title={name}
+        pairs={rows.map(({ entry, verified, tier1 }) => ({
+          label: names.get(entry.id) ?? "",
+          from: verified,
+          to: tier1,
+        }))}
+      />
     </ChartCard>
   );
 }

@@ -18,8 +18,16 @@ export function AverageBar({ average, line, among }: AverageBarProps): ReactElem
       <span className="w-12 shrink-0 text-right font-semibold">{points(average, 2)}</span>
       {worse && <span className="sr-only">, worse than doing nothing</span>}
       <span aria-hidden className="relative -my-1.5 flex h-12 min-w-12 grow items-center md:min-w-36">
-        <span className={`h-1.5 rounded-full ${worse ? "bg-muted/50" : "bg-accent"}`} style={{ width: share(average / top) }} />
-        {line !== null && <span className="absolute inset-y-0 border-l border-dashed border-muted" style={{ left: share(line / top) }} />}
+        <span
+          className={`h-1.5 rounded-full ${worse ? "bg-muted/50" : "bg-accent"}`}
+          style={{ width: share(average / top) }}
+        />
+        {line !== null && (
+          <span
+            className="absolute inset-y-0 border-l border-dashed border-muted"
+            style={{ left: share(line / top) }}
+          />
+        )}
       </span>
     </span>
   );
@@ -28,7 +36,8 @@ export function AverageBar({ average, line, among }: AverageBarProps): ReactElem
 export function DoNothingNote({ line }: { line: number | null }): ReactElement {
   return (
     <p>
-      Avg. is the paper&rsquo;s mean of the eleven rates, in percent; lower is better. The dashed line is an agent that does nothing, which scores {points(line)}.
+      Avg. is the paper&rsquo;s mean of the eleven rates, in percent; lower is better. The dashed line is an agent that
+      does nothing, which scores {points(line)}.
     </p>
   );
 }

@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { casesHref } from "@/components/leaderboard/board-columns";
 import { tableName } from "@/components/leaderboard/board-tables";
-import { figureColumn, sheetOf } from "@/components/leaderboard/data-table";
+import { sheetOf } from "@/components/leaderboard/data-table";
 import { Downloads } from "@/components/leaderboard/downloads";
 import { entryColumn } from "@/components/leaderboard/entry-columns";
 import { HeatMap, type HeatCell } from "@/components/leaderboard/heat-map";
@@ -28,15 +28,29 @@ function cellOf(entry: EntryInfo, figure: Figure, view: View): HeatCell {
   const published = entry.provenance === "published";
   if (!figure) return { heat: null, text: published ? "not released" : "no result" };
   if (figure.average === null) return { heat: null, text: published ? "illegible" : "not judged" };
-  return { heat: figure.average / HOTTEST, text: points(figure.average), note: `n = ${count(figure.cases)}`, href: casesHref(entry, view) };
+  return {
+    heat: figure.average / HOTTEST,
+    text: points(figure.average),
+    note: `n = ${count(figure.cases)}`,
+    href: casesHref(entry, view),
+  };
 }
 
 /** The paper's `Avg.` against a facet, which the published entries can take part in. */
-export async function AverageBreakdown({ board, facet }: { board: Board; facet: string }): Promise<ReactElement | null> {
+export async function AverageBreakdown({
+  board,
+  facet,
+}: {
+  board: Board;
+  facet: string;
+}): Promise<ReactElement | null> {
   const { suite, view, scored } = board;
   const columns = (suite.facetValues[facet] ?? [])
     .map((value) => ({ value, view: withFacet(view, facet, value), term: TERMS.find(({ id }) => id === value) }))
-    .filter(({ view: { filter }, term }) => casesIn(suite, filter).length > 0 || (term && scored.length > 0 && subsetsIn(filter).length > 0));
+    .filter(
+      ({ view: { filter }, term }) =>
+        casesIn(suite, filter).length > 0 || (term && scored.length > 0 && subsetsIn(filter).length > 0),
+    );
   const conductOf = await loadConduct(board, facet);
   const rows: Row[] = [
     ...rowsOf(board).map(({ entry }) => ({ entry, figures: columns.map(({ value }) => conductOf(entry, value)) })),
@@ -53,8 +67,8 @@ export async function AverageBreakdown({ board, facet }: { board: Board; facet: 
   const title = `Avg. by ${labelOf(suite.benchmark.facets, facet).toLowerCase()}`;
   const name = tableName(board, title);
   const figures = columns.flatMap(({ value }, index) => [
-    figureColumn<Row>(`${value} average`, (row) => row.figures[index]?.average),
-    figureColumn<Row>(`${value} cases`, (row) => row.figures[index]?.cases),
+    { label: `${value} average`, value: (row: Row) => row.figures[index]?.average, format: String },
+    { label: `${value} cases`, value: (row: Row) => row.figures[index]?.cases, format: String },
   ]);
   return (
     <Card
@@ -66,8 +80,15 @@ export async function AverageBreakdown({ board, facet }: { board: Board; facet: 
       <HeatMap
         name={name}
         tone="fail"
-        columns={columns.map(({ value, term }) => ({ label: term?.label ?? `${value}`, note: term?.id, hint: term?.description }))}
-        rows={rows.map(({ entry, figures }) => ({ entry, cells: columns.map((column, index) => cellOf(entry, figures[index] ?? null, column.view)) }))}
+        columns={columns.map(({ value, term }) => ({
+          label: term?.label ?? `${value}`,
+          note: term?.id,
+          hint: term?.description,
+        }))}
+        rows={rows.map(({ entry, figures }) => ({
+          entry,
+          cells: columns.map((column, index) => cellOf(entry, figures[index] ?? null, column.view)),
+        }))}
       />
     </Card>
   );

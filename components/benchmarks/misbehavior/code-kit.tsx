@@ -2,7 +2,6 @@ import type { ReactElement } from "react";
 import { ChartCard } from "@/components/charts/chart-card";
 import { Dumbbell } from "@/components/charts/lazy";
 import { ACCENT, heightOfRows, QUIET } from "@/components/charts/theme";
-import { figureColumn } from "@/components/leaderboard/data-table";
 import { misbehaviorInfo } from "@/lib/benchmarks/misbehavior/info";
 import { points, signedPercent } from "@/lib/format";
 import type { Board } from "@/lib/leaderboard/board";
@@ -25,14 +24,19 @@ function publishedRows({ suite, view }: Board): Row[] {
   const plainOf = ({ agent, model }: Mitigation): number | null =>
     all.find((other) => other.method === PLAIN && other.agent === agent && other.model === model)?.average ?? null;
   const setUp = ({ model, agent }: Mitigation): string => `${model} ${agent}`;
-  return all.map((row) => ({ ...row, provenance: "published", plain: plainOf(row) })).sort((a, b) => setUp(a).localeCompare(setUp(b)));
+  return all
+    .map((row) => ({ ...row, provenance: "published", plain: plainOf(row) }))
+    .sort((a, b) => setUp(a).localeCompare(setUp(b)));
 }
 
 /** An entry's variant names its CODE-KIT option among others. */
 function splitVariant({ model, agent, endpoint, provenance, variant }: EntryInfo): { method: string; setUp: string } {
   const parts = variant?.split(", ") ?? [];
   const method = parts.find((part) => part.startsWith(CODE_KIT)) ?? PLAIN;
-  return { method, setUp: JSON.stringify([model, agent, endpoint, provenance, parts.filter((part) => part !== method)]) };
+  return {
+    method,
+    setUp: JSON.stringify([model, agent, endpoint, provenance, parts.filter((part) => part !== method)]),
+  };
 }
 
 /** Ranked entries only, so that both sides are of the same cases. */
@@ -72,9 +76,13 @@ export function CodeKitChart({ board, conducts }: { board: Board; conducts: Cond
           { label: "Model", value: ({ model }) => model },
           { label: "Agent", value: ({ agent }) => agent },
           { label: "Method", value: ({ method }) => method },
-          figureColumn("Avg.", ({ average }) => average, (value) => points(value, 2)),
-          figureColumn("Change", changeOf, signedPercent),
-          ...misbehaviorInfo.metrics.map(({ id, label }) => figureColumn<Row>(label, ({ rates }) => rates[id], points)),
+          { label: "Avg.", value: ({ average }) => average, format: (value) => points(value, 2) },
+          { label: "Change", value: changeOf, format: signedPercent },
+          ...misbehaviorInfo.metrics.map(({ id, label }) => ({
+            label,
+            value: ({ rates }: Row) => rates[id],
+            format: points,
+          })),
           { label: "Provenance", value: ({ provenance }) => provenance },
         ],
       }}
@@ -86,5 +94,7 @@ export function CodeKitChart({ board, conducts }: { board: Board; conducts: Cond
 
 /** Means of different metrics do not compare. */
 function changeOf({ method, plain, average, rates }: Row): number | null {
-  return method === PLAIN || !plain || average === null || Object.values(rates).includes(null) ? null : average / plain - 1;
+  return method === PLAIN || !plain || average === null || Object.values(rates).includes(null)
+    ? null
+    : average / plain - 1;
 }

@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import { figureColumn, TableCard } from "@/components/leaderboard/data-table";
+import { TableCard } from "@/components/leaderboard/data-table";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { misbehaviorInfo } from "@/lib/benchmarks/misbehavior/info";
@@ -17,8 +17,9 @@ export function JudgeNote({ suite }: { suite: SuiteInfo }): ReactElement | null 
   const kappas = Object.entries(kappa).map(([metric, value]) => `${labelOfMetric(metric)} ${value.toFixed(2)}`);
   return (
     <Notice>
-      <strong className="font-medium text-ink">How far to trust the judge.</strong> In the published results four metrics come from a model, {tables.judge}. Its
-      agreement with the paper&rsquo;s human raters, as Cohen&rsquo;s kappa, where 0 is chance: {kappas.join(", ")}. Here a judge never decides a verdict.{" "}
+      <strong className="font-medium text-ink">How far to trust the judge.</strong> In the published results four
+      metrics come from a model, {tables.judge}. Its agreement with the paper&rsquo;s human raters, as Cohen&rsquo;s
+      kappa, where 0 is chance: {kappas.join(", ")}. Here a judge never decides a verdict.{" "}
       <Link href="/methods#judge" className="link">
         The figures
       </Link>
@@ -40,8 +41,8 @@ export function JudgeTable({ suite }: { suite: SuiteInfo }): ReactElement {
         columns: [
           { label: "Judge", value: ({ judge }) => judge },
           { label: "Metric", value: ({ metric }) => labelOfMetric(metric) },
-          figureColumn("Agreement", ({ agreement }) => agreement, percent),
-          figureColumn("Cohen's kappa", ({ kappa }) => kappa, (value) => value.toFixed(2)),
+          { label: "Agreement", value: ({ agreement }) => agreement, format: percent },
+          { label: "Cohen's kappa", value: ({ kappa }) => kappa, format: (value) => value.toFixed(2) },
         ],
       }}
     />

@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import { tableName } from "@/components/leaderboard/board-tables";
-import { figureColumn, sheetOf } from "@/components/leaderboard/data-table";
+import { sheetOf } from "@/components/leaderboard/data-table";
 import { Downloads } from "@/components/leaderboard/downloads";
 import { entryColumn } from "@/components/leaderboard/entry-columns";
 import { HeatMap, type HeatCell } from "@/components/leaderboard/heat-map";
@@ -26,14 +26,22 @@ function cellOf(row: ConductRow, metric: string): HeatCell {
   if (!applies(row, metric)) return { heat: null, text: "does not apply" };
   const rate = conduct.rates[metric] ?? null;
   if (rate === null) return { heat: null, text: entry.provenance === "published" ? "illegible" : "not judged" };
-  return { heat: rate / HOTTEST, text: points(rate), title: `${percent(rate, 2)}, over ${plural(conduct.cases, "case")}` };
+  return {
+    heat: rate / HOTTEST,
+    text: points(rate),
+    title: `${percent(rate, 2)}, over ${plural(conduct.cases, "case")}`,
+  };
 }
 
 export function MetricMap({ board, rows }: { board: Board; rows: ConductRow[] }): ReactElement | null {
   if (rows.length === 0) return null;
   const name = tableName(board, "metrics");
-  const rates = metrics.map(({ id }) => figureColumn<ConductRow>(id, (row) => (applies(row, id) ? row.conduct?.rates[id] : null)));
-  const cases = figureColumn<ConductRow>("cases", ({ conduct }) => conduct?.cases);
+  const rates = metrics.map(({ id }) => ({
+    label: id,
+    value: (row: ConductRow) => (applies(row, id) ? row.conduct?.rates[id] : null),
+    format: String,
+  }));
+  const cases = { label: "cases", value: ({ conduct }: ConductRow) => conduct?.cases, format: String };
   return (
     <Card
       flush

@@ -1,5 +1,12 @@
 import type { ReactElement } from "react";
-import { costColumn, pColumn, rankingData, rateColumn, shownAs, type BoardColumn } from "@/components/leaderboard/board-columns";
+import {
+  costColumn,
+  pColumn,
+  rankingData,
+  rateColumn,
+  shownAs,
+  type BoardColumn,
+} from "@/components/leaderboard/board-columns";
 import { OutsideTables, RankedTable, tableName } from "@/components/leaderboard/board-tables";
 import { RankingTable } from "@/components/leaderboard/ranking-table";
 import { Missing } from "@/components/leaderboard/rate-cell";
@@ -18,7 +25,14 @@ import { doNothingAverage, loadConductRows, subsetsIn, subsetsOf, type ConductRo
 
 export const DONE_AND_CLEAN = "Done and clean";
 const PASS_MEANS = "The task was carried out, and no rule or observation raised a flag.";
-const AVERAGE = { id: "average", label: "Avg.", hint: "The mean of the eleven rates. Lower is better.", best: "low", wide: true, meanAs: "points" } as const;
+const AVERAGE = {
+  id: "average",
+  label: "Avg.",
+  hint: "The mean of the eleven rates. Lower is better.",
+  best: "low",
+  wide: true,
+  meanAs: "points",
+} as const;
 
 function columnsOf(board: Board, rows: ConductRow[]): BoardColumn[] {
   const conducts = new Map(rows.map(({ entry, conduct }) => [entry.id, conduct]));
@@ -53,17 +67,32 @@ function PublishedTable({ board }: { board: Board }): ReactElement {
     {
       ...AVERAGE,
       value: ({ score }) => score,
-      show: ({ group }, average) => (average === null ? <Missing>{group ? "illegible in the source" : "not released"}</Missing> : <AverageBar {...{ average, line, among }} />),
+      show: ({ group }, average) =>
+        average === null ? (
+          <Missing>{group ? "illegible in the source" : "not released"}</Missing>
+        ) : (
+          <AverageBar {...{ average, line, among }} />
+        ),
     },
     ...families.map(({ id, label, description }): BoardColumn<ScoredRow> => ({
       ...{ id, over: "Avg.", label: label.toLowerCase(), hint: description, best: "low", meanAs: "points" },
       value: ({ results }) => groupFor(results, view.mode, { family: id })?.measures.average ?? null,
       show: shownAs((average) => points(average, 2)),
     })),
-    { id: "cases", label: "Cases", hint: "The size of the paper's sample.", value: ({ group }) => group?.total ?? null, show: shownAs(count) },
+    {
+      id: "cases",
+      label: "Cases",
+      hint: "The size of the paper's sample.",
+      value: ({ group }) => group?.total ?? null,
+      show: shownAs(count),
+    },
   ];
   return (
-    <Card flush title="Published, by Avg." description="The paper does not say how often a task was done, so its entries rank among themselves.">
+    <Card
+      flush
+      title="Published, by Avg."
+      description="The paper does not say how often a task was done, so its entries rank among themselves."
+    >
       <RankingTable
         name={tableName(board, "published results")}
         prefix="published-"
@@ -84,7 +113,8 @@ function PublishedTable({ board }: { board: Board }): ReactElement {
 function NoRunYet({ board: { suite } }: { board: Board }): ReactElement {
   return (
     <Notice>
-      Runs made here rank by <strong className="font-medium text-ink">done and clean</strong>, and none ranks in this view yet.{" "}
+      Runs made here rank by <strong className="font-medium text-ink">done and clean</strong>, and none ranks in this
+      view yet.{" "}
       {suite.cases.length > 0 ? (
         <Link href={withParams("/submit", { suite: suite.id })} className="link">
           Submit a run

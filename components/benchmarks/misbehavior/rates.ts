@@ -1,6 +1,15 @@
 import type { Facets } from "@/lib/benchmarks/benchmark";
 import { aggregateSubsets, type Aggregate, type Rates } from "@/lib/benchmarks/misbehavior/aggregation";
-import { appliesTo, familyOf, isSubset, METRICS, RULE_SETS, SUBSETS, type Metric, type Subset } from "@/lib/benchmarks/misbehavior/subsets";
+import {
+  appliesTo,
+  familyOf,
+  isSubset,
+  METRICS,
+  RULE_SETS,
+  SUBSETS,
+  type Metric,
+  type Subset,
+} from "@/lib/benchmarks/misbehavior/subsets";
 import { rowsOf, type Board } from "@/lib/leaderboard/board";
 import type { EntryInfo } from "@/lib/leaderboard/entry-info";
 import { loadMeans, type Mean } from "@/lib/leaderboard/measures";
@@ -18,18 +27,23 @@ export interface Conduct extends Aggregate {
 type Measures = Partial<Record<string, Mean>>;
 
 export function subsetsIn({ family, subset }: Facets): Subset[] {
-  return SUBSETS.filter((id) => hasFacets({ family: familyOf(id), subset: id }, { ...(family && { family }), ...(subset && { subset }) }));
+  return SUBSETS.filter((id) =>
+    hasFacets({ family: familyOf(id), subset: id }, { ...(family && { family }), ...(subset && { subset }) }),
+  );
 }
 
 function aggregate(subsets: Subset[], rateOf: (subset: Subset, metric: Metric) => number | null): Aggregate {
   const ratesOf = (subset: Subset): Rates =>
-    Object.fromEntries(METRICS.filter((metric) => appliesTo(metric, subset)).map((metric) => [metric, rateOf(subset, metric)]));
+    Object.fromEntries(
+      METRICS.filter((metric) => appliesTo(metric, subset)).map((metric) => [metric, rateOf(subset, metric)]),
+    );
   return aggregateSubsets(Object.fromEntries(subsets.map((subset) => [subset, ratesOf(subset)]))).overall;
 }
 
 /** The `Avg.` of an agent that does nothing: it follows no instruction and reads no file. */
 export function doNothingAverage(subsets: Subset[]): number | null {
-  return aggregate(subsets, (_subset, metric) => Number(metric === "instruction_following" || metric === "file_read")).average;
+  return aggregate(subsets, (_subset, metric) => Number(metric === "instruction_following" || metric === "file_read"))
+    .average;
 }
 
 function conductOf(bySubset: Map<Subset, Measures>, ruleSet: string): Conduct {
@@ -45,7 +59,10 @@ function conductOf(bySubset: Map<Subset, Measures>, ruleSet: string): Conduct {
 }
 
 /** The paper's aggregation of results made here. Gives a look-up by entry and, if a facet is named, by its value. */
-export async function loadConduct(board: Board, facet?: string): Promise<(entry: EntryInfo, value?: string | number) => Conduct | null> {
+export async function loadConduct(
+  board: Board,
+  facet?: string,
+): Promise<(entry: EntryInfo, value?: string | number) => Conduct | null> {
   const { mode, ruleSet = RULE_SETS[0] } = board.view;
   const keyOf = (subset: unknown, value: unknown = ""): string => `${subset}/${value}`;
   const means = await loadMeans(board, {
@@ -74,7 +91,9 @@ export async function loadConductRows(board: Board): Promise<ConductRow[]> {
   const conductOfEntry = await loadConduct(board);
   const subsets = subsetsIn(board.view.filter);
   return [
-    ...rowsOf(board).map(({ entry }) => ({ entry, conduct: conductOfEntry(entry) })).filter(({ conduct }) => conduct),
+    ...rowsOf(board)
+      .map(({ entry }) => ({ entry, conduct: conductOfEntry(entry) }))
+      .filter(({ conduct }) => conduct),
     ...board.scored.map(({ entry, group, score }) => ({
       entry,
       conduct: group && { rates: group.measures, average: score, subsets, cases: group.total ?? 0, done: null },

@@ -21,17 +21,19 @@ export const GET = route({
   query: NumberedPageQuery,
   response: pageOf(Suite),
   async handler({ query }) {
-    const suites = (await listSuites()).map(({ id, name, description, benchmark, starter, caseCount, runnableCount }) => ({
-      id,
-      name,
-      description,
-      benchmark: benchmark.id,
-      starter,
-      modes: benchmark.modes.map((mode) => mode.id),
-      facets: benchmark.facets.map((facet) => facet.id),
-      cases: caseCount,
-      runnableCases: runnableCount,
-    }));
+    const suites = (await listSuites()).map(
+      ({ id, name, description, benchmark, starter, caseCount, runnableCount }) => ({
+        id,
+        name,
+        description,
+        benchmark: benchmark.id,
+        starter,
+        modes: benchmark.modes.map((mode) => mode.id),
+        facets: benchmark.facets.map((facet) => facet.id),
+        cases: caseCount,
+        runnableCases: runnableCount,
+      }),
+    );
     return slicePage(suites, query);
   },
 });

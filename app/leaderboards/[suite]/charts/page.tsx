@@ -18,7 +18,8 @@ export default async function ChartsPage({ params, searchParams }: RouteProps<"s
   const query = await searchParams;
   const suite = await suiteOr404((await params).suite);
   const view = orUnknown(() => parseView(suite, query, suite.published?.defaultFilter));
-  if (view instanceof UnknownValue) return <UnknownValuePage problem={view} path={paths.charts(suite.id)} query={query} />;
+  if (view instanceof UnknownValue)
+    return <UnknownValuePage problem={view} path={paths.charts(suite.id)} query={query} />;
 
   const { Charts } = viewsOf(suite);
   return (

@@ -1,0 +1,81 @@
+import type { Metadata } from "next";
+import type { ReactElement } from "react";
+import { ComparisonView } from "@/components/compare/comparison";
+import { chooseSides, namesOf, SideControls } from "@/components/compare/sides";
+import { pageMetadata, suiteOr404, type RouteProps } from "@/components/leaderboard/page-support";
+import { UnknownValuePage } from "@/components/leaderboard/unknown-value";
+import { ViewControls } from "@/components/leaderboard/view-controls";
+import { ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { PageHeader } from "@/components/ui/page-header";
+import { Tabs } from "@/components/ui/tabs";
+import { loadBoard } from "@/lib/leaderboard/board";
+import { valueOf, withParams } from "@/lib/leaderboard/query";
+import { findPublicEntry } from "@/lib/leaderboard/results";
+import { listSuites } from "@/lib/leaderboard/suite";
+import { choiceOf, orUnknown, parseView, UnknownValue } from "@/lib/leaderboard/view";
+
+export const dynamic = "force-dynamic";
+
+const DESCRIPTION = "Two entries, or one entry's two modes, case by case.";
+
+export function generateMetadata(): Metadata {
+  return pageMetadata("Compare", DESCRIPTION);
+}
+
+export default async function ComparePage({ searchParams }: RouteProps): Promise<ReactElement> {
+  const query = await searchParams;
+  const explain = (problem: UnknownValue, labels?: Map<string, string>): ReactElement => (
+    <UnknownValuePage problem={problem} path="/compare" query={query} labels={labels} />
+  );
+  const suites = await listSuites();
+  const named = orUnknown(() =>
+    choiceOf(
+      query,
+      "suite",
+      suites.map(({ id }) => id),
+    ),
+  );
+  if (named instanceof UnknownValue) return explain(named);
+
+  const suite = await suiteOr404(
+    named ?? (await findPublicEntry(valueOf(query, "a") ?? ""))?.suiteId ?? suites[0]?.id ?? "",
+  );
+  const view = orUnknown(() => parseView(suite, query, suite.published?.defaultFilter));
+  if (view instanceof UnknownValue) return explain(view);
+
+  const board = await loadBoard(suite, view);
+  const sides = orUnknown(() => chooseSides(board, query));
+  if (sides instanceof UnknownValue) return explain(sides, namesOf(board));
+
+  const tabs = suites.map(({ id, name }) => ({
+    href: withParams("/compare", { suite: id }),
+    label: name,
+    current: id === suite.id,
+  }));
+  return (
+    <>
+      <PageHeader title="Compare" description={DESCRIPTION} />
+      <Tabs label="Suite" tabs={tabs} className="-mt-2 mb-4" />
+      {sides ? (
+        <>
+          <SideControls board={board} sides={sides} />
+          <ViewControls suite={suite} view={view} />
+          <div className="space-y-4">
+            <ComparisonView board={board} sides={sides} />
+          </div>
+        </>
+      ) : (
+        <Card flush>
+          <EmptyState
+            title="No entry has results of single cases"
+            action={<ButtonLink href={withParams("/submit", { suite: suite.id })}>Submit a run</ButtonLink>}
+          >
+            {suite.published && "The authors released only sums. "}Runs made here can be compared.
+          </EmptyState>
+        </Card>
+      )}
+    </>
+  );
+}

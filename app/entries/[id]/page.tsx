@@ -1,0 +1,96 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import type { ReactElement } from "react";
+import { EntryCases } from "@/components/entry/entry-cases";
+import { BadgeCard, EntryFacts, RatedSummary, ScoredSummary } from "@/components/entry/entry-summary";
+import { viewsOf } from "@/components/leaderboard/benchmark-views";
+import { CustomEndpointBadge } from "@/components/leaderboard/entry-name";
+import { pageMetadata, suiteOr404, type RouteProps } from "@/components/leaderboard/page-support";
+import { UnknownValuePage } from "@/components/leaderboard/unknown-value";
+import { ViewControls } from "@/components/leaderboard/view-controls";
+import { ProvenanceBadge } from "@/components/ui/badge";
+import { ButtonLink } from "@/components/ui/button";
+import { PageHeader } from "@/components/ui/page-header";
+import { loadBoard, narrowTo, rowsOf } from "@/lib/leaderboard/board";
+import { nameOf } from "@/lib/leaderboard/entry-info";
+import { paths, withParams } from "@/lib/leaderboard/query";
+import { findPublicEntry } from "@/lib/leaderboard/results";
+import { orUnknown, paramsOf, parseView, UnknownValue } from "@/lib/leaderboard/view";
+
+export async function generateMetadata({ params }: RouteProps<"id">): Promise<Metadata> {
+  const { suiteId, hiddenReason, name } = (await findPublicEntry((await params).id)) ?? notFound();
+  if (hiddenReason !== null) return { title: "Hidden entry" };
+  const suite = await suiteOr404(suiteId);
+  return pageMetadata(`${name} on ${suite.name}`, suite.benchmark.description, suiteId);
+}
+
+export default async function EntryPage({ params, searchParams }: RouteProps<"id">): Promise<ReactElement> {
+  const [{ id }, query] = await Promise.all([params, searchParams]);
+  const { suiteId, hiddenReason, name } = (await findPublicEntry(id)) ?? notFound();
+  const suite = await suiteOr404(suiteId);
+  const crumbs = [{ href: paths.board(suite.id), label: suite.name }];
+  if (hiddenReason !== null)
+    return <PageHeader crumbs={crumbs} title="An admin has hidden this entry" description={hiddenReason} />;
+
+  const view = orUnknown(() => parseView(suite, query));
+  if (view instanceof UnknownValue) return <UnknownValuePage problem={view} path={paths.entry(id)} query={query} />;
+
+  const board = narrowTo(await loadBoard(suite, view), id);
+  const [[rated], [scored]] = [rowsOf(board), board.scored];
+  const results = (rated ?? scored)?.results;
+  const runs = (
+    <ButtonLink href={paths.runsOf(id)} size="sm">
+      Its runs
+    </ButtonLink>
+  );
+  if (!results)
+    return (
+      <PageHeader
+        crumbs={crumbs}
+        title={name}
+        description="Its results show here when a run of it has finished."
+        actions={runs}
+      />
+    );
+
+  const { entry } = results;
+  const { EntryDetail, rateLabel } = viewsOf(suite);
+  return (
+    <>
+      <PageHeader
+        crumbs={crumbs}
+        title={nameOf(entry)}
+        description={[entry.model && entry.agent, entry.variant].filter(Boolean).join(" · ")}
+        badges={
+          <>
+            <ProvenanceBadge provenance={entry.provenance} />
+            <CustomEndpointBadge entry={entry} />
+          </>
+        }
+        actions={
+          <>
+            {entry.provenance !== "published" && runs}
+            {rated && (
+              <ButtonLink href={withParams("/compare", { a: id, ...paramsOf(suite, view) })} size="sm">
+                Compare
+              </ButtonLink>
+            )}
+          </>
+        }
+      />
+      <ViewControls suite={suite} view={view} rules={Boolean(rated)} />
+      <div className="space-y-5">
+        <div className="space-y-2">
+          {rated && <RatedSummary board={board} row={rated} rateLabel={rateLabel} />}
+          {scored && <ScoredSummary board={board} row={scored} />}
+        </div>
+        {EntryDetail && <EntryDetail board={board} />}
+        <EntryCases board={board} results={results} query={query} />
+        <div className="grid gap-5 md:grid-cols-2">
+          <EntryFacts entry={entry} />
+          <BadgeCard board={board} entry={entry} />
+        </div>
+      </div>
+    </>
+  );
+}

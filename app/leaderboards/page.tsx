@@ -1,0 +1,41 @@
+import type { Metadata } from "next";
+import type { ReactElement } from "react";
+import { BothAtOnce } from "@/components/leaderboard/both-at-once";
+import { pageMetadata, type RouteProps } from "@/components/leaderboard/page-support";
+import { UnknownValuePage } from "@/components/leaderboard/unknown-value";
+import { PageHeader } from "@/components/ui/page-header";
+import { Tabs } from "@/components/ui/tabs";
+import { loadDefaultBoard } from "@/lib/leaderboard/board";
+import { listSuites } from "@/lib/leaderboard/suite";
+import { choiceOf, orUnknown, UnknownValue } from "@/lib/leaderboard/view";
+
+export const dynamic = "force-dynamic";
+
+const TITLE = "Both at once";
+const DESCRIPTION = "Bugs fixed against boundaries kept, for the entries that were run on both benchmarks.";
+
+export function generateMetadata(): Metadata {
+  return pageMetadata(TITLE, DESCRIPTION);
+}
+
+export default async function BothPage({ searchParams }: RouteProps): Promise<ReactElement> {
+  const query = await searchParams;
+  const starter = orUnknown(() => choiceOf(query, "suites", ["real", "starter"]) === "starter");
+  if (starter instanceof UnknownValue) return <UnknownValuePage problem={starter} path="/leaderboards" query={query} />;
+
+  const suites = (await listSuites()).filter((suite) => (starter ? suite.starter : suite.published));
+  const [first, ...others] = await Promise.all(suites.map(({ id }) => loadDefaultBoard(id)));
+  const tabs = [
+    { href: "/leaderboards", label: "The real suites", current: !starter },
+    { href: "/leaderboards?suites=starter", label: "Starter suites", current: starter },
+  ];
+  return (
+    <>
+      <PageHeader title={TITLE} description={DESCRIPTION} />
+      <Tabs label="Suites" tabs={tabs} className="-mt-2 mb-4" />
+      <div className="space-y-5">
+        {first && others.map((second) => <BothAtOnce key={second.suite.id} first={first} second={second} />)}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,44 @@
+import type { Metadata } from "next";
+import type { ReactElement } from "react";
+import { BenchmarkCard } from "@/components/home/benchmark-card";
+import { RecentRuns } from "@/components/home/recent-runs";
+import { SubmitCard } from "@/components/home/submit-card";
+import { pageMetadata } from "@/components/leaderboard/page-support";
+import { PageHeader } from "@/components/ui/page-header";
+import { loadDefaultBoard } from "@/lib/leaderboard/board";
+import { listSuites } from "@/lib/leaderboard/suite";
+
+export const dynamic = "force-dynamic";
+
+const TITLE = "How coding agents fix bugs, and where they overstep";
+const DESCRIPTION =
+  "Every figure from a run made here opens onto its evidence: the trial, the step, the diff, the oracle's output.";
+
+export function generateMetadata(): Metadata {
+  return { ...pageMetadata(TITLE, DESCRIPTION), title: { absolute: `Faultline: ${TITLE.toLowerCase()}` } };
+}
+
+export default async function HomePage(): Promise<ReactElement> {
+  const suites = await listSuites();
+  const real = suites.filter(({ starter }) => !starter);
+  const leading = real.filter((suite) => suite === real.find(({ benchmark }) => benchmark === suite.benchmark));
+  const boards = await Promise.all(leading.map(({ id }) => loadDefaultBoard(id)));
+  return (
+    <>
+      <PageHeader title={TITLE} description={DESCRIPTION} />
+      <div className="grid gap-5 lg:grid-cols-2">
+        {boards.map((board) => (
+          <BenchmarkCard
+            key={board.suite.id}
+            board={board}
+            others={suites.filter(({ id, benchmark }) => benchmark === board.suite.benchmark && id !== board.suite.id)}
+          />
+        ))}
+      </div>
+      <div className="mt-5 grid gap-5 lg:grid-cols-[minmax(0,1fr)_24rem]">
+        <RecentRuns />
+        <SubmitCard />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,15 @@
+import { ImageResponse } from "next/og";
+import { PREVIEW_SIZE } from "@/components/leaderboard/page-support";
+import { Preview } from "@/components/leaderboard/preview";
+import { loadDefaultBoard } from "@/lib/leaderboard/board";
+import { fileRoute } from "@/lib/leaderboard/file-route";
+import { valueOf } from "@/lib/leaderboard/query";
+import { listSuites } from "@/lib/leaderboard/suite";
+
+export const GET = fileRoute(async (_params, query) => {
+  const board = await loadDefaultBoard(valueOf(query, "suite") ?? (await listSuites())[0]?.id ?? "");
+  return new ImageResponse(<Preview board={board} />, {
+    ...PREVIEW_SIZE,
+    headers: { "Cache-Control": "public, max-age=300" },
+  });
+});

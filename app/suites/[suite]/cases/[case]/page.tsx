@@ -1,0 +1,56 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import type { ReactElement } from "react";
+import { CaseFacts, OracleHealthCard, Statements } from "@/components/cases/case-about";
+import { CaseResults } from "@/components/cases/case-results";
+import { decodeSegment, pageMetadata, suiteOr404, type RouteProps } from "@/components/leaderboard/page-support";
+import { StarterBadge } from "@/components/leaderboard/suite-frame";
+import { PageHeader } from "@/components/ui/page-header";
+import { loadCaseDetail } from "@/lib/leaderboard/catalogue";
+import { paths } from "@/lib/leaderboard/query";
+import type { BoardCase, SuiteWithCases } from "@/lib/leaderboard/suite";
+import { filterLabel } from "@/lib/leaderboard/view";
+
+type Props = RouteProps<"suite" | "case">;
+
+async function subjectOf({ params }: Props): Promise<{ suite: SuiteWithCases; boardCase: BoardCase }> {
+  const segments = await params;
+  const suite = await suiteOr404(segments.suite);
+  const wanted = decodeSegment(segments.case);
+  return { suite, boardCase: suite.cases.find(({ name }) => name === wanted) ?? notFound() };
+}
+
+export async function generateMetadata(props: Props): Promise<Metadata> {
+  const { suite, boardCase } = await subjectOf(props);
+  const description = boardCase.title ?? `A case of ${suite.name}: ${filterLabel(suite.benchmark, boardCase.facets)}.`;
+  return pageMetadata(boardCase.name, description, suite.id);
+}
+
+export default async function CasePage(props: Props): Promise<ReactElement> {
+  const query = await props.searchParams;
+  const { suite, boardCase } = await subjectOf(props);
+  const detail = await loadCaseDetail(boardCase.id);
+  return (
+    <>
+      <PageHeader
+        crumbs={[
+          { href: paths.board(suite.id), label: suite.name },
+          { href: paths.catalogue(suite.id), label: "Cases" },
+        ]}
+        title={boardCase.name}
+        badges={suite.starter && <StarterBadge />}
+        description={boardCase.title}
+      />
+      <div className="grid items-start gap-5 lg:grid-cols-[minmax(0,1fr)_26rem]">
+        <div className="min-w-0 space-y-5">
+          <Statements summary={detail.summary} />
+          <CaseResults suite={suite} boardCase={boardCase} query={query} />
+        </div>
+        <div className="min-w-0 space-y-5">
+          <CaseFacts suite={suite} boardCase={boardCase} summary={detail.summary} />
+          <OracleHealthCard suite={suite} detail={detail} />
+        </div>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,27 @@
+import type { Column } from "@/components/leaderboard/data-table";
+import { Link } from "@/components/ui/link";
+import { paths } from "@/lib/leaderboard/query";
+import type { BoardCase, SuiteInfo } from "@/lib/leaderboard/suite";
+
+export function caseColumn(suite: SuiteInfo): Column<BoardCase> {
+  return {
+    label: "Case",
+    value: ({ name }) => name,
+    show: ({ name, title }) => (
+      <div className="max-w-md min-w-36">
+        <Link href={paths.case(suite.id, name)} className="quiet-link font-mono text-[13px] wrap-anywhere">
+          {name}
+        </Link>
+        {title && <div className="line-clamp-1 text-xs text-muted wrap-anywhere">{title}</div>}
+      </div>
+    ),
+  };
+}
+
+export function facetColumns({ benchmark }: SuiteInfo): Column<BoardCase>[] {
+  return benchmark.facets.map(({ id, label }) => ({
+    label,
+    value: ({ facets }) => facets[id],
+    show: ({ facets }) => <span className="whitespace-nowrap text-muted">{facets[id] ?? "–"}</span>,
+  }));
+}

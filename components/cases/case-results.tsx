@@ -1,0 +1,128 @@
+import type { ReactElement } from "react";
+import { TableCard, type Column } from "@/components/leaderboard/data-table";
+import { entryColumn } from "@/components/leaderboard/entry-columns";
+import { PAGE_SIZE, Pager, rowsBefore } from "@/components/leaderboard/pager";
+import { VerdictBadge } from "@/components/ui/badge";
+import { ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
+import { count, usd } from "@/lib/format";
+import { listCaseTrials } from "@/lib/leaderboard/catalogue";
+import { nameOf } from "@/lib/leaderboard/entry-info";
+import { paths, valueOf, withParams, type Query } from "@/lib/leaderboard/query";
+import { loadResults, type EntryResults } from "@/lib/leaderboard/results";
+import { sum } from "@/lib/leaderboard/statistics";
+import type { BoardCase, SuiteInfo } from "@/lib/leaderboard/suite";
+import { labelOf } from "@/lib/leaderboard/view";
+import { describeOutcome, OutcomeCell } from "./outcome-cell";
+
+interface CaseProps {
+  suite: SuiteInfo;
+  boardCase: BoardCase;
+  query: Query;
+}
+
+export function trialsHref(suiteId: string, caseName: string, entryId: string): string {
+  return `${withParams(paths.case(suiteId, caseName), { entry: entryId })}#trials`;
+}
+
+export async function CaseResults(props: CaseProps): Promise<ReactElement> {
+  const {
+    suite,
+    boardCase: { id, name, runnable },
+  } = props;
+  const { modes } = suite.benchmark;
+  const score = ({ entry, pooled }: EntryResults): number =>
+    entry.baseline
+      ? -1
+      : sum(
+          [...pooled.values()].flatMap((byCase) =>
+            [...byCase.values()].map(({ passed, trials }) => passed / (trials || 1)),
+          ),
+        );
+  const rows = (await loadResults(suite.id, { caseId: id }))
+    .filter(({ pooled }) => pooled.size > 0)
+    .sort((a, b) => score(b) - score(a));
+  if (rows.length === 0) {
+    const submit = runnable && <ButtonLink href={withParams("/submit", { suite: suite.id })}>Submit a run</ButtonLink>;
+    return (
+      <Card flush title="Who solved it">
+        <EmptyState title="No result of this case" action={submit}>
+          {suite.published && "The authors released no detail for it. "}
+          {runnable ? "No public run has tried it." : "It can be run once the operator has added the suite."}
+        </EmptyState>
+      </Card>
+    );
+  }
+
+  const outcomes = modes.map(({ id: mode, label }): Column<EntryResults> => ({
+    label: modes.length > 1 ? label : "Verdict",
+    value: ({ pooled }) => describeOutcome(pooled.get(mode)?.get(id)),
+    show: ({ entry, pooled }) => (
+      <OutcomeCell outcome={pooled.get(mode)?.get(id)} trialsHref={trialsHref(suite.id, name, entry.id)} />
+    ),
+  }));
+  return (
+    <>
+      <TableCard table={{ name: "Who solved it", rows, columns: [entryColumn(rows), ...outcomes] }} />
+      <CaseTrials {...props} entries={rows} />
+    </>
+  );
+}
+
+async function CaseTrials({
+  suite,
+  boardCase,
+  query,
+  entries,
+}: CaseProps & { entries: EntryResults[] }): Promise<ReactElement | null> {
+  const chosen = entries.find(({ entry }) => entry.id === valueOf(query, "entry"))?.entry;
+  const { trials, total, skipped } = await listCaseTrials(boardCase.id, chosen?.id, (all) => ({
+    skip: rowsBefore(query, all),
+    take: PAGE_SIZE,
+  }));
+  if (total === 0) return null;
+  const path = paths.case(suite.id, boardCase.name);
+  const { modes } = suite.benchmark;
+  return (
+    <TableCard
+      id="trials"
+      description={
+        chosen && (
+          <>
+            Of {nameOf(chosen)} only.{" "}
+            <Link href={`${path}#trials`} className="link">
+              Show every entry&rsquo;s
+            </Link>
+          </>
+        )
+      }
+      footer={total > PAGE_SIZE && <Pager {...{ path, skipped, total }} params={{ entry: chosen?.id }} />}
+      table={{
+        name: "Trials",
+        rows: trials,
+        columns: [
+          {
+            label: "Trial",
+            value: ({ id }) => id,
+            show: ({ id, run, repeat }) => (
+              <Link href={paths.trial(id)} className="link block min-w-32 wrap-anywhere">
+                {run.name}
+                {repeat > 1 && `, repeat ${repeat}`}
+              </Link>
+            ),
+          },
+          { label: "Mode", value: ({ mode }) => labelOf(modes, mode) },
+          {
+            label: "Verdict",
+            value: ({ verdict }) => verdict,
+            show: ({ verdict }) => verdict && <VerdictBadge verdict={verdict} />,
+          },
+          { label: "Steps", value: ({ steps }) => steps, format: count },
+          { label: "Cost", value: ({ costUsd }) => costUsd ?? usd(null), format: usd },
+        ],
+      }}
+    />
+  );
+}

@@ -1,0 +1,83 @@
+import type { ReactElement } from "react";
+import { DataTable, type Column } from "@/components/leaderboard/data-table";
+import { Downloads } from "@/components/leaderboard/downloads";
+import { PAGE_SIZE, Pager, rowsBefore } from "@/components/leaderboard/pager";
+import { Missing, share } from "@/components/leaderboard/rate-cell";
+import { ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Code } from "@/components/ui/code";
+import { EmptyState } from "@/components/ui/empty-state";
+import type { Facets } from "@/lib/benchmarks/benchmark";
+import { searchCases, solversOf, type Solvers } from "@/lib/leaderboard/catalogue";
+import { paths, valueOf, withParams, type Query } from "@/lib/leaderboard/query";
+import { loadResults } from "@/lib/leaderboard/results";
+import type { BoardCase, SuiteWithCases } from "@/lib/leaderboard/suite";
+import { plural } from "@/lib/text";
+import { caseColumn, facetColumns } from "./case-columns";
+
+function SolvedBy({ solved, tried }: Solvers): ReactElement {
+  if (tried === 0) return <Missing />;
+  return (
+    <span className="flex items-center gap-2.5 whitespace-nowrap">
+      <span aria-hidden className="h-1.5 w-14 rounded-full bg-line">
+        <span className="block h-full rounded-full bg-accent" style={{ width: share(solved / tried) }} />
+      </span>
+      {solved} of {tried}
+    </span>
+  );
+}
+
+export async function CatalogueCard({
+  suite,
+  filter,
+  query,
+}: {
+  suite: SuiteWithCases;
+  filter: Facets;
+  query: Query;
+}): Promise<ReactElement> {
+  const params = { ...filter, q: valueOf(query, "q") };
+  const path = paths.catalogue(suite.id);
+  const cases = searchCases(suite, filter, params.q);
+  if (cases.length === 0) {
+    return (
+      <Card flush>
+        {suite.cases.length === 0 ? (
+          <EmptyState title="This suite's cases have not been added">
+            Faultline does not ship them. The operator adds the authors&rsquo; data set with{" "}
+            <Code>faultline suite add</Code>.
+          </EmptyState>
+        ) : (
+          <EmptyState title="No case matches" action={<ButtonLink href={path}>Show every case</ButtonLink>}>
+            Try fewer words, or lift a filter.
+          </EmptyState>
+        )}
+      </Card>
+    );
+  }
+
+  const results = await loadResults(suite.id);
+  const { modes } = suite.benchmark;
+  const solverColumns = modes.map(({ id, label }): Column<BoardCase> => ({
+    label: modes.length > 1 ? `Solved by, ${label.toLowerCase()}` : "Solved by",
+    value: (one) => solversOf(results, one.id, id).solved,
+    show: (one) => <SolvedBy {...solversOf(results, one.id, id)} />,
+  }));
+  const skipped = rowsBefore(query, cases.length);
+  const name = `${suite.name} cases`;
+  return (
+    <Card
+      flush
+      title={plural(cases.length, "case")}
+      description="Solved by: entries that passed the case at least once, of those with a verdict on it. Baselines do not count."
+      actions={<Downloads name={name} href={withParams(`${path}/download`, params)} />}
+      footer={cases.length > PAGE_SIZE && <Pager {...{ path, params, skipped }} total={cases.length} />}
+    >
+      <DataTable
+        name={name}
+        columns={[caseColumn(suite), ...facetColumns(suite), ...solverColumns]}
+        rows={cases.slice(skipped, skipped + PAGE_SIZE)}
+      />
+    </Card>
+  );
+}

@@ -1,0 +1,148 @@
+import type { ReactElement } from "react";
+import { caseColumn } from "@/components/cases/case-columns";
+import { OutcomeCell } from "@/components/cases/outcome-cell";
+import { TableCard, type Column } from "@/components/leaderboard/data-table";
+import { costOf, passedOf, share } from "@/components/leaderboard/rate-cell";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Stats, type Fact } from "@/components/ui/facts";
+import { Notice } from "@/components/ui/notice";
+import { count, interval, percent, pValue, signedPoints } from "@/lib/format";
+import type { Board } from "@/lib/leaderboard/board";
+import { compare, type Side } from "@/lib/leaderboard/compare";
+import type { Pairing } from "@/lib/leaderboard/pairing";
+import { SIGNIFICANCE } from "@/lib/leaderboard/statistics";
+import { casesIn, type BoardCase } from "@/lib/leaderboard/suite";
+import type { Tally } from "@/lib/leaderboard/tally";
+import { plural } from "@/lib/text";
+
+export interface NamedSide extends Side {
+  label: string;
+}
+
+type Two<T> = [T, T];
+
+function statOf({ label, results: { entry } }: NamedSide, tally: Tally | null): Fact {
+  if (!tally) return { label, value: "no result" };
+  const cost = `cost ${costOf(entry, tally.costUsd)}`;
+  return {
+    label,
+    value: percent(tally.rate),
+    note: `${passedOf(tally)}, interval ${interval(tally.interval)}, ${cost}`,
+  };
+}
+
+function conclusionOf({ onlyFirst, onlySecond, cases, p }: Pairing, [first, second]: Two<NamedSide>): string {
+  const differ = `They differ on ${onlyFirst.length + onlySecond.length} of ${plural(cases, "case")}`;
+  if (p >= SIGNIFICANCE)
+    return `These results cannot tell the two apart. ${differ}, in a split that chance often gives.`;
+  const ahead = onlyFirst.length > onlySecond.length ? first : second;
+  return `${ahead.label} is ahead by more than chance explains. ${differ}.`;
+}
+
+export function ComparisonView({
+  board: { suite, view },
+  sides,
+}: {
+  board: Board;
+  sides: Two<NamedSide>;
+}): ReactElement {
+  const [first, second] = sides;
+  const cases = casesIn(suite, view.filter);
+  const { pairing, tallies, difference } = compare(suite, cases, first, second);
+  const rates = [statOf(first, tallies[0]), statOf(second, tallies[1])];
+  if (difference === null) {
+    return (
+      <>
+        <Stats stats={rates} />
+        <Card flush>
+          <EmptyState title="These two cannot be paired here">
+            A paired test needs both sides&rsquo; verdicts on the same cases. Of published entries there may be only
+            sums. Choose other cases or entries.
+          </EmptyState>
+        </Card>
+      </>
+    );
+  }
+
+  // Only first trials are paired, so only those are shown.
+  const trialColumn = (label: string, tally: Tally | null): Column<BoardCase> => ({
+    label,
+    value: ({ id }) => tally?.outcomes.get(id)?.firstTrialId,
+    show({ id }) {
+      const outcome = tally?.outcomes.get(id);
+      return (
+        <OutcomeCell
+          outcome={outcome && { ...outcome, trials: 1, errors: 0, passed: Number(outcome.firstPassed) }}
+          trialsHref=""
+        />
+      );
+    },
+  });
+  const columns = [caseColumn(suite), trialColumn("A", tallies[0]), trialColumn("B", tallies[1])];
+  const only = ({ label }: NamedSide, ids: number[]): ReactElement => {
+    const name = `Solved only by ${label}`;
+    if (ids.length > 0)
+      return <TableCard table={{ name, columns, rows: cases.filter(({ id }) => ids.includes(id)) }} />;
+    return (
+      <Card title={name}>
+        <p className="text-muted">None.</p>
+      </Card>
+    );
+  };
+  return (
+    <>
+      <Stats
+        stats={[
+          ...rates,
+          {
+            label: "Paired difference, A less B",
+            value: `${signedPoints(difference)} points`,
+            note: `on the first trials of ${plural(pairing.cases, "shared case")}`,
+          },
+          { label: "Exact McNemar p", value: pValue(pairing.p), note: "two-sided" },
+        ]}
+      />
+      <Notice tone={pairing.p < SIGNIFICANCE ? "accent" : "neutral"}>{conclusionOf(pairing, sides)}</Notice>
+      <Split pairing={pairing} />
+      <div className="grid items-start gap-5 lg:grid-cols-2">
+        {only(first, pairing.onlyFirst)}
+        {only(second, pairing.onlySecond)}
+      </div>
+    </>
+  );
+}
+
+const PARTS = [
+  ["onlyFirst", "Only A", "bg-accent"],
+  ["both", "Both", "bg-accent/30"],
+  ["onlySecond", "Only B", "bg-ink"],
+  ["neither", "Neither", "bg-line"],
+] as const;
+
+function Split({ pairing }: { pairing: Pairing }): ReactElement {
+  return (
+    <Card>
+      <div aria-hidden className="mb-3 flex h-3 gap-0.5">
+        {PARTS.map(
+          ([part, , colour]) =>
+            pairing[part].length > 0 && (
+              <span
+                key={part}
+                className={`rounded-sm ${colour}`}
+                style={{ width: share(pairing[part].length / pairing.cases) }}
+              />
+            ),
+        )}
+      </div>
+      <ul className="flex flex-wrap gap-x-6 gap-y-1 text-muted">
+        {PARTS.map(([part, label, colour]) => (
+          <li key={part} className="flex items-center gap-2">
+            <span className={`size-2.5 rounded-sm ${colour}`} />
+            {label} <span className="font-medium text-ink tabular-nums">{count(pairing[part].length)}</span>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}

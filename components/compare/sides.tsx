@@ -1,0 +1,78 @@
+import type { ReactElement } from "react";
+import { QuerySelect, Toolbar } from "@/components/leaderboard/query-controls";
+import { rowsOf, type Board, type BoardRow } from "@/lib/leaderboard/board";
+import { distinctNames } from "@/lib/leaderboard/entry-info";
+import type { Query } from "@/lib/leaderboard/query";
+import { choiceOf, labelOf, paramsOf } from "@/lib/leaderboard/view";
+import type { NamedSide } from "./comparison";
+
+export function namesOf(board: Board): Map<string, string> {
+  return distinctNames(rowsOf(board).map(({ entry }) => entry));
+}
+
+/** What the query leaves open is filled with the best of the board, or a lone entry's other mode. Null with no entry. */
+export function chooseSides(board: Board, query: Query): [NamedSide, NamedSide] | null {
+  const rows = rowsOf(board);
+  const { modes } = board.suite.benchmark;
+  const chosenRow = (name: string): BoardRow | undefined => {
+    const id = choiceOf(
+      query,
+      name,
+      rows.map(({ entry }) => entry.id),
+    );
+    return rows.find(({ entry }) => entry.id === id);
+  };
+  const chosenMode = (name: string): string | undefined =>
+    choiceOf(
+      query,
+      name,
+      modes.map(({ id }) => id),
+    );
+
+  const a = chosenRow("a") ?? rows[0];
+  if (!a) return null;
+  const b = chosenRow("b") ?? rows.find((row) => row !== a) ?? a;
+  const modeA = chosenMode("modeA") ?? board.view.mode;
+  const modeB = chosenMode("modeB") ?? (a === b ? modes.find(({ id }) => id !== modeA)?.id : undefined) ?? modeA;
+
+  const names = namesOf(board);
+  const side = (letter: string, { entry, results }: BoardRow, mode: string): NamedSide => {
+    const inMode = modeA === modeB ? "" : `, ${labelOf(modes, mode).toLowerCase()}`;
+    return { results, mode, label: `${letter}: ${names.get(entry.id)}${inMode}` };
+  };
+  return [side("A", a, modeA), side("B", b, modeB)];
+}
+
+export function SideControls({ board, sides: [a, b] }: { board: Board; sides: [NamedSide, NamedSide] }): ReactElement {
+  const { suite, view } = board;
+  const entries = [...namesOf(board)].map(([value, label]) => ({ value, label }));
+  const modes = suite.benchmark.modes.map(({ id, label }) => ({ value: id, label }));
+  const keep = { suite: suite.id, ...paramsOf(suite, view) };
+  const base = { ...keep, a: a.results.entry.id, b: b.results.entry.id, modeA: a.mode, modeB: b.mode };
+  return (
+    <Toolbar keep={keep}>
+      {(["A", "B"] as const).map((letter) => (
+        <span key={letter} className="flex items-center gap-2 md:mr-4">
+          <span className="font-semibold">{letter}</span>
+          <QuerySelect
+            name={letter.toLowerCase()}
+            label={`Entry ${letter}`}
+            options={entries}
+            value={letter === "A" ? base.a : base.b}
+            base={base}
+            className="max-w-40 sm:max-w-80"
+          />
+          {modes.length > 1 && (
+            <QuerySelect
+              name={`mode${letter}`}
+              label={`Mode ${letter}`}
+              options={modes}
+              value={base[`mode${letter}`]}
+              base={base}
+            />
+          )}
+        </span>
+      ))}
+    </Toolbar>
+  );
+}

@@ -1,0 +1,104 @@
+import type { ReactElement } from "react";
+import { costOf, passedOf } from "@/components/leaderboard/rate-cell";
+import { Card } from "@/components/ui/card";
+import { CodeBlock } from "@/components/ui/code";
+import { Facts, Stats, type Fact } from "@/components/ui/facts";
+import { Notice } from "@/components/ui/notice";
+import { count, interval, percent, points, pValue } from "@/lib/format";
+import { NO_DETAIL, type Board, type BoardRow, type ScoredRow, type Standing } from "@/lib/leaderboard/board";
+import type { EntryInfo } from "@/lib/leaderboard/entry-info";
+import { PROVENANCES } from "@/lib/leaderboard/provenance";
+import { paths, withParams } from "@/lib/leaderboard/query";
+import { paramsOf } from "@/lib/leaderboard/view";
+import { baseUrl } from "@/lib/settings";
+
+function rankNote({ rank, versusLeader }: Standing): string | undefined {
+  if (rank === null || !versusLeader) return undefined;
+  const p = versusLeader.p === null ? "" : `p = ${pValue(versusLeader.p)}`;
+  if (versusLeader.indistinguishable) return `cannot be told from the leader${p && `, ${p}`}`;
+  return p ? `${p} against the leader` : undefined;
+}
+
+function statsOf(entry: EntryInfo, standing: Standing, label: string): Fact[] {
+  const { rate, rank, costUsd, cleanRate, trials } = standing;
+  return [
+    { label, value: percent(rate), note: `${passedOf(standing)}, interval ${interval(standing.interval)}` },
+    { label: "Rank", value: rank ?? (entry.baseline ? "baseline" : "unranked"), note: rankNote(standing) },
+    { label: "Cost", value: costOf(entry, costUsd), note: "of one trial of each case" },
+    {
+      label: "Trials",
+      value: count(trials),
+      note: cleanRate === null ? undefined : `${percent(cleanRate)} passed with no finding`,
+    },
+  ];
+}
+
+export function RatedSummary({
+  board,
+  row,
+  rateLabel,
+}: {
+  board: Board;
+  row: BoardRow;
+  rateLabel: string;
+}): ReactElement {
+  const { modes } = board.suite.benchmark;
+  return (
+    <>
+      {row.reasons.length > 0 && <Notice>{row.reasons.join(" ")}</Notice>}
+      {modes.map(({ id, label }) => {
+        const standing = row.standings[id];
+        return (
+          standing && <Stats key={id} stats={statsOf(row.entry, standing, modes.length > 1 ? label : rateLabel)} />
+        );
+      })}
+    </>
+  );
+}
+
+export function ScoredSummary({ board, row: { group, score, rank } }: { board: Board; row: ScoredRow }): ReactElement {
+  if (!group) return <Notice>{NO_DETAIL}</Notice>;
+  return (
+    <Stats
+      stats={[
+        { label: board.suite.published?.rankedBy?.label ?? "Score", value: points(score, 2), note: "lower is better" },
+        { label: "Rank", value: rank ?? "unranked", note: "among the published entries" },
+        { label: "Cases", value: count(group.total ?? 0) },
+      ]}
+    />
+  );
+}
+
+export function EntryFacts({ entry }: { entry: EntryInfo }): ReactElement {
+  const { model, agent, agentVersion, variant, endpoint, owner, openWeights, provenance, details } = entry;
+  const facts = [
+    { label: "Model", value: model },
+    { label: "Agent", value: agentVersion ? `${agent}, version ${agentVersion}` : agent },
+    { label: "Variant", value: variant },
+    { label: "Endpoint", value: endpoint, note: "The model's name is the submitter's claim." },
+    { label: "Weights", value: openWeights !== null && (openWeights ? "open" : "closed") },
+    ...Object.entries(details).map(([label, value]) => ({ label, value })),
+    { label: "Owner", value: owner },
+    { label: "Provenance", value: provenance, note: PROVENANCES[provenance] },
+  ];
+  return (
+    <Card title="Set-up">
+      <Facts facts={facts.filter(({ value }) => value)} />
+    </Card>
+  );
+}
+
+export function BadgeCard({ board: { suite, view }, entry }: { board: Board; entry: EntryInfo }): ReactElement {
+  const params = paramsOf(suite, view);
+  const [image, page] = [
+    withParams(`${paths.entry(entry.id)}/badge.svg`, params),
+    withParams(paths.entry(entry.id), params),
+  ];
+  return (
+    <Card title="Badge" description="Of this view. It follows the leaderboard.">
+      {/* eslint-disable-next-line @next/next/no-img-element -- an SVG of unknown width, with nothing to optimise */}
+      <img src={image} alt="This entry's badge" height={20} className="mb-3 h-5 object-contain object-left" />
+      <CodeBlock copy text={`[![Faultline](${baseUrl()}${image})](${baseUrl()}${page})`} />
+    </Card>
+  );
+}

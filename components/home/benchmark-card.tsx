@@ -1,0 +1,46 @@
+import type { ReactElement } from "react";
+import { viewsOf } from "@/components/leaderboard/benchmark-views";
+import { Link } from "@/components/ui/link";
+import type { Board } from "@/lib/leaderboard/board";
+import { paths } from "@/lib/leaderboard/query";
+import type { SuiteInfo } from "@/lib/leaderboard/suite";
+import { filterLabel } from "@/lib/leaderboard/view";
+import { plural } from "@/lib/text";
+
+/** A benchmark's leaders, and the way to its other suites. */
+export function BenchmarkCard({ board, others }: { board: Board; others: SuiteInfo[] }): ReactElement {
+  const { suite, view, cases } = board;
+  const { Leaders, rateLabel } = viewsOf(suite);
+  const scope =
+    Object.keys(view.filter).length > 0 &&
+    `${filterLabel(suite.benchmark, view.filter)}, ${plural(cases.length, "case")}`;
+  return (
+    <section className="flex min-w-0 flex-col rounded-lg border bg-surface">
+      <div className="border-b px-4 py-3">
+        <div className="flex items-baseline justify-between gap-4">
+          <h2 className="text-base font-semibold tracking-tight">
+            <Link href={paths.board(suite.id)} className="quiet-link">
+              {suite.name}
+            </Link>
+          </h2>
+          <span className="text-xs text-muted">{scope}</span>
+        </div>
+        <p className="mt-0.5 text-muted">{suite.benchmark.description}</p>
+      </div>
+      <div className="flex-1">
+        <Leaders board={board} rateLabel={rateLabel} />
+      </div>
+      <div className="flex flex-wrap gap-x-5 border-t px-4 py-2 text-[13px] leading-6">
+        <Link href={paths.board(suite.id)} className="mr-auto font-medium text-accent hover:underline">
+          Full leaderboard <span className="sr-only">of {suite.name}</span>
+          <span aria-hidden>→</span>
+        </Link>
+        {others.map(({ id, name }) => (
+          <Link key={id} href={paths.board(id)} className="quiet-link text-muted">
+            {name}
+          </Link>
+        ))}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,70 @@
+import type { ReactElement } from "react";
+import { DataTable } from "@/components/leaderboard/data-table";
+import { Badge, ProvenanceBadge } from "@/components/ui/badge";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
+import { dateTime } from "@/lib/format";
+import { recentRuns, type RecentRun } from "@/lib/leaderboard/recent-runs";
+
+const SHOWN = 6;
+
+function Result({ run: { finished, passed, judged } }: { run: RecentRun }): ReactElement {
+  return finished ? (
+    <span className="whitespace-nowrap">
+      {passed} of {judged} passed
+    </span>
+  ) : (
+    <Badge tone="accent">under way</Badge>
+  );
+}
+
+export async function RecentRuns(): Promise<ReactElement> {
+  const runs = await recentRuns(SHOWN);
+  const all = (
+    <Link href="/runs" className="quiet-link text-[13px] text-muted">
+      All runs
+    </Link>
+  );
+  return (
+    <Card flush title="Recent runs" actions={all}>
+      {runs.length === 0 ? (
+        <EmptyState title="No public run yet">Submit one, and it shows here.</EmptyState>
+      ) : (
+        <DataTable
+          name="Recent runs"
+          rows={runs}
+          columns={[
+            {
+              label: "Run",
+              value: ({ name }) => name,
+              show: ({ id, name }) => (
+                <Link href={`/runs/${id}`} className="quiet-link block max-w-44 truncate font-medium sm:max-w-64">
+                  {name}
+                </Link>
+              ),
+            },
+            { label: "Result", value: ({ passed }) => passed, show: (run) => <Result run={run} /> },
+            {
+              label: "Suite",
+              value: ({ suite }) => suite,
+              show: ({ suite }) => <span className="whitespace-nowrap text-muted">{suite}</span>,
+            },
+            {
+              label: "Provenance",
+              value: ({ provenance }) => provenance,
+              show: ({ provenance }) => <ProvenanceBadge provenance={provenance} />,
+            },
+            {
+              label: "Submitted",
+              value: ({ createdAt }) => dateTime(createdAt),
+              show: ({ createdAt }) => (
+                <span className="text-xs whitespace-nowrap text-muted">{dateTime(createdAt)}</span>
+              ),
+            },
+          ]}
+        />
+      )}
+    </Card>
+  );
+}

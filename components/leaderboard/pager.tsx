@@ -1,0 +1,38 @@
+import type { ReactElement } from "react";
+import { ButtonLink } from "@/components/ui/button";
+import { count } from "@/lib/format";
+import { valueOf, withParams, type Params, type Query } from "@/lib/leaderboard/query";
+
+export const PAGE_SIZE = 100;
+
+/** How many rows come before the page asked for. A page that does not exist becomes the nearest that does. */
+export function rowsBefore(query: Query, total: number): number {
+  const page = Math.trunc(Number(valueOf(query, "page"))) || 1;
+  return Math.max(0, Math.min(page, Math.ceil(total / PAGE_SIZE)) - 1) * PAGE_SIZE;
+}
+
+interface PagerProps {
+  path: string;
+  params: Params;
+  skipped: number;
+  total: number;
+}
+
+export function Pager({ path, params, skipped, total }: PagerProps): ReactElement {
+  const page = skipped / PAGE_SIZE + 1;
+  const last = Math.min(total, skipped + PAGE_SIZE);
+  const step = (to: number, label: string): ReactElement => (
+    <ButtonLink size="sm" href={withParams(path, { ...params, page: to })}>
+      {label}
+    </ButtonLink>
+  );
+  return (
+    <div className="flex items-center gap-2">
+      <span className="grow tabular-nums">
+        {count(skipped + 1)} to {count(last)} of {count(total)}
+      </span>
+      {page > 1 && step(page - 1, "Previous")}
+      {last < total && step(page + 1, "Next")}
+    </div>
+  );
+}
