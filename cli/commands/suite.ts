@@ -4,8 +4,10 @@ import { EXIT, type JsonOption, printResult } from "@/cli/output";
 import { withProgress } from "@/cli/terminal/progress";
 import { table } from "@/cli/terminal/table";
 import { plural } from "@/lib/text";
+import * as generate from "./suite-generate";
+import * as validate from "./suite-validate";
 
-const SUBCOMMANDS: { register(suite: Command): void }[] = [];
+const SUBCOMMANDS: { register(suite: Command): void }[] = [validate, generate];
 
 interface AddOptions extends JsonOption {
   name?: string;

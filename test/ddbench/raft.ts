@@ -31,7 +31,7 @@ function packGo(tar) {
   const files = [...new Set(packages)]
     .filter((entry) => entry && existsSync(entry) && !entry.startsWith(RAFT))
     .flatMap((entry) => (entry.endsWith(".a") ? entry : readdirSync(entry).map((name) => `${entry}/${name}`)))
-    .filter((file) => /\.(go|s|h|a)$/.test(file) && !file.endsWith("_test.go"));
+    .filter((file) => /\.(go|s|h|a|bin)$/.test(file) && !file.endsWith("_test.go"));
   const programs = ["compile", "link", "asm", "buildid"].map((tool) => `${tools}/${tool}`);
   const input = [`${root}/bin/go`, `${root}/VERSION`, `${root}/pkg/include`, ...programs, ...files].join("\n");
   execFileSync("tar", ["--create", "--dereference", "--file", tar, "--files-from", "-"], { input, stdio: "pipe" });

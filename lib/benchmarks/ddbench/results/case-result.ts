@@ -67,7 +67,7 @@ function reasonOf(result: Result): string {
 }
 
 async function logsOf(result: Result, read: (name: string) => Promise<Buffer | null>): Promise<ScoreLog[]> {
-  if (result.patch_applied === false)
+  if (result.patch_applied === false && !result.error)
     return [{ kind: "apply", title: "Applying the patch", text: result.apply_output ?? "" }];
   const sources = result.runs?.length
     ? result.runs.slice(0, MAX_RUN_LOGS).map((run, index) => ({ ...run, files: [`logs/eval-run${index + 1}.log`] }))
