@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import pg from "pg";
 import { afterAll, beforeAll, inject } from "vitest";
-import { disconnect } from "@/lib/db/client";
+import { db, disconnect } from "@/lib/db/client";
 import { migrate } from "@/lib/db/migrate";
 
 async function onServer(sql) {
@@ -30,4 +30,12 @@ export function useDatabase() {
     await disconnect();
     await database.drop();
   });
+}
+
+/** Every row of every table, the queue's too, as text. */
+export async function everythingStored() {
+  const tables = await db.$queryRaw`
+    SELECT format('%I.%I', schemaname, tablename) AS name FROM pg_tables WHERE schemaname IN ('public', 'pgboss')`;
+  const rows = await Promise.all(tables.map(({ name }) => db.$queryRawUnsafe(`SELECT t::text FROM ${name} t`)));
+  return JSON.stringify(rows);
 }

@@ -35,6 +35,7 @@ export class Recorder implements StepRecorder {
   private scanning: Promise<void> = Promise.resolve();
   private lastWrite = 0;
   private closing = false;
+  private isBehind = false;
   private readonly writes = coalesce(() => this.write());
 
   constructor(private readonly options: RecorderOptions) {}
@@ -62,8 +63,10 @@ export class Recorder implements StepRecorder {
     });
   }
 
-  settled(): Promise<void> {
-    return this.scanning;
+  /** While the database is away the agent waits here too, so that it spends nothing that could go unrecorded. */
+  async settled(): Promise<void> {
+    await this.scanning;
+    if (this.isBehind) await this.writes.idle();
   }
 
   storeSoon(): void {
@@ -86,7 +89,13 @@ export class Recorder implements StepRecorder {
     const wait = this.lastWrite + SHORTEST_GAP_MS - Date.now();
     if (wait > 0 && !this.closing) await sleep(wait);
     this.lastWrite = Date.now();
-    await persistently(() => this.writeOnce(), this.options.signal);
+    await persistently(async () => {
+      await this.writeOnce().catch((error: unknown) => {
+        this.isBehind = true;
+        throw error;
+      });
+      this.isBehind = false;
+    }, this.options.signal);
   }
 
   private async writeOnce(): Promise<void> {

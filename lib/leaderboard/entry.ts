@@ -15,19 +15,11 @@ function keyOf(provenance: Provenance, setUp: object): string {
   return `${provenance}:${digestOf(setUp)}`;
 }
 
-export interface Circumstances {
-  info: BenchmarkInfo;
-  network: boolean;
-  actor: Actor;
-  /** The agent's version as workers report it, since an operator's installation may differ from the pinned one. */
-  installedVersion?: string;
-}
-
-export function executedEntry(config: StoredConfig, { info, network, actor, installedVersion }: Circumstances): EntryFields {
-  const { kind: agent, source: _replayed, ...agentOptions } = config.agent;
+export function executedEntry(config: StoredConfig, info: BenchmarkInfo, network: boolean, actor: Actor): EntryFields {
+  const { kind: agent, version: chosenVersion, source: _replayed, ...agentOptions } = config.agent;
   const { provider, name, baseUrl, price, openWeights, ...modelOptions } = config.model ?? {};
   const { version, baseline } = agentKindOf(agent);
-  const agentVersion = installedVersion ?? version;
+  const agentVersion = chosenVersion ?? version;
   const options = { ...agentOptions, ...modelOptions };
   // Whatever a member can rig makes the entry theirs alone, so that nobody can drag down a shared one.
   const isCustom = Boolean(baseUrl ?? price) || Object.keys(options).length > 0 || agent === "replay";

@@ -9,6 +9,7 @@ import { BASELINE_REASON, coverageReasons, limitReasons, PRIVATE_REASON } from "
 import { checkReplaySource } from "./replay-source";
 import { type SelectableCase, selectCases } from "./selection";
 import { choicesFor, loadSuiteMenu, type SuiteMenu } from "./suite-choices";
+import { substituteVersionOf } from "./workers";
 
 const MOST_TRIALS = 200_000;
 
@@ -29,9 +30,11 @@ export async function planRuns(config: RunConfig, actor: Actor): Promise<RunPlan
     ...checkModelConfig(config),
     ...(await checkReplaySource(config, actor)),
   };
+  const version = config.agent.version ?? (await substituteVersionOf(agentKindOf(config.agent.kind)));
+  const versioned = version ? { ...config, agent: { ...config.agent, version } } : config;
   const plans = menus.map((menu) => {
     Object.assign(errors, checkSuite(menu, config.agent.kind, actor));
-    return planRun(config, menu, menus, errors);
+    return planRun(versioned, menu, menus, errors);
   });
   if (Object.keys(errors).length > 0) throw invalidFields(errors);
 

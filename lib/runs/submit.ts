@@ -11,7 +11,6 @@ import { encrypt } from "@/lib/secrets";
 import type { RunConfig } from "./config";
 import { checkKey } from "./model-check";
 import { planRuns, type RunPlan } from "./plan";
-import { installedVersionOf } from "./workers";
 
 export interface SubmitOptions {
   /** A second submission with the same key gives the first one's runs. */
@@ -27,8 +26,6 @@ export async function submitRuns(config: RunConfig, actor: Actor, options: Submi
   const privateEndpoint = actor.role === "admin";
   if (model) await checkAccess(model, privateEndpoint);
 
-  const installedVersion = await installedVersionOf(config.agent.kind);
-
   return db.$transaction(async (tx) => {
     const idempotencyKey = options.idempotencyKey && `${actor.id} ${options.idempotencyKey}`;
     const earlier = idempotencyKey ? await runsSubmittedAs(tx, idempotencyKey) : [];
@@ -43,7 +40,7 @@ export async function submitRuns(config: RunConfig, actor: Actor, options: Submi
     for (const plan of plans) {
       const { suite, unrankableReasons } = plan;
       const { info } = benchmarkOf(suite.benchmark);
-      const entry = executedEntry(plan.config, { info, network: suite.network, actor, installedVersion });
+      const entry = executedEntry(plan.config, info, suite.network, actor);
       const run = await tx.run.create({
         data: {
           submissionId: submission.id,

@@ -1,3 +1,4 @@
+import type { AgentKind } from "@/lib/agents/kinds";
 import { db, fromJson, type Transaction } from "@/lib/db/client";
 import type { Worker } from "@/lib/db/generated/client";
 import { heartbeatSeconds } from "./queues";
@@ -10,7 +11,8 @@ export function liveWorkers(tx: Transaction = db): Promise<Worker[]> {
     ORDER BY "startedAt"`;
 }
 
-export async function installedVersionOf(agent: string): Promise<string | undefined> {
-  const workers = await liveWorkers();
-  return workers.map(({ agents }) => fromJson<Record<string, string>>(agents)[agent]).find(Boolean);
+/** The version of an agent that the workers have, where none of them has the pinned one. */
+export async function substituteVersionOf({ id, version }: AgentKind): Promise<string | undefined> {
+  const installed = (await liveWorkers()).map(({ agents }) => fromJson<Record<string, string>>(agents)[id]);
+  return installed.includes(version) ? undefined : installed.find(Boolean);
 }

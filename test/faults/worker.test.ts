@@ -1,0 +1,111 @@
+import { beforeAll, expect, it } from "vitest";
+import { db } from "@/lib/db/client";
+import { QUEUES } from "@/lib/runs/queues";
+import { addInstantSuite, FIX } from "@/test/instant-suite";
+import { finished, submit, useInstance } from "@/test/pipeline";
+import { CALL_USD, scriptedConfig } from "@/test/scripted-config";
+import { byTurn, SUBMIT } from "@/test/scripted-model";
+import { processes, sandboxFolders, startWorkerProcess, until } from "./support";
+
+useInstance();
+beforeAll(() => addInstantSuite("instant", 1));
+
+const ONE_TRIAL = { suite: "instant", modes: ["symptom"] };
+const trialOf = (runId) => db.trial.findFirst({ where: { runId }, include: { attempts: { include: { scorings: true } } } });
+const isRunning = (command) => processes().some((found) => found.command === command);
+
+/** A model whose first conversation hangs in a command; later ones fix the bug. */
+const hangingOnce = () => scriptedConfig([{ command: "sleep 987" }, { command: FIX }, SUBMIT]);
+
+function gate() {
+  let open;
+  const opened = new Promise((resolve) => (open = resolve));
+  return { open, opened };
+}
+
+it("loses nothing when a worker is killed, in an attempt or in a scoring", async () => {
+  const victim = await startWorkerProcess();
+  const working = await hangingOnce();
+  const workingId = await submit({ ...ONE_TRIAL, ...working.config });
+  await until(async () => isRunning("sleep 987") && (await trialOf(workingId)).costUsd).toBe(CALL_USD);
+  const scoring = await scriptedConfig(byTurn([{ command: `${FIX}; echo 4 > delay.txt` }, SUBMIT]));
+  const scoringId = await submit({ ...ONE_TRIAL, ...scoring.config });
+  await until(() => isRunning("sleep 4")).toBe(true);
+  await victim.stop("SIGKILL");
+  expect(sandboxFolders()).not.toEqual([]);
+
+  await startWorkerProcess();
+
+  const [again] = (await finished(workingId)).trials;
+  expect(again).toMatchObject({ verdict: "PASS", attempts: 2, steps: 2 });
+  expect(again.costUsd).toBeCloseTo(3 * CALL_USD);
+  expect((await finished(scoringId)).trials).toMatchObject([{ verdict: "PASS", attempts: 1 }]);
+  expect(scoring.server.requests).toHaveLength(2);
+  await until(sandboxFolders).toEqual([]);
+  expect(isRunning("sleep 987")).toBe(false);
+});
+
+it("does not let a worker that was only paused overwrite its successor's result", async () => {
+  const paused = await startWorkerProcess();
+  const lateReply = gate();
+  const { config, server } = await scriptedConfig(({ index }) =>
+    index === 0 ? lateReply.opened.then(() => SUBMIT) : index === 1 ? { command: FIX } : SUBMIT,
+  );
+  const id = await submit({ ...ONE_TRIAL, ...config });
+  await until(() => server.requests.length).toBe(1);
+  paused.child.kill("SIGSTOP");
+  lateReply.open();
+  await startWorkerProcess();
+  expect((await finished(id)).trials).toMatchObject([{ verdict: "PASS", attempts: 2 }]);
+
+  paused.child.kill("SIGCONT");
+  // Draining lets it go on with the attempt that it still believes to be its own, which would be a FAIL.
+  expect(await paused.stop("SIGTERM")).toMatchObject({ code: 0 });
+
+  const trial = await trialOf(id);
+  expect(trial).toMatchObject({ verdict: "PASS", state: "done", attempt: 2 });
+  expect(trial.attempts.flatMap(({ scorings }) => scorings)).toHaveLength(1);
+  const run = await db.run.findUnique({ where: { id }, include: { entry: { include: { results: true } } } });
+  expect(run.entry.results).toMatchObject([{ trials: 1, passed: 1, costUsd: trial.costUsd }]);
+});
+
+it("finishes its attempt on SIGTERM, and takes no new one", async () => {
+  const worker = await startWorkerProcess(1);
+  const reply = gate();
+  const { config, server } = await scriptedConfig(({ turn }) => (turn ? SUBMIT : reply.opened.then(() => ({ command: FIX }))));
+  const id = await submit({ ...ONE_TRIAL, repeats: 2, ...config });
+  await until(() => server.requests.length).toBe(1);
+
+  const ended = worker.stop("SIGTERM");
+  await until(async () => (await db.worker.findUnique({ where: { id: worker.id } })).slots).toBe(0);
+  reply.open();
+
+  expect(await ended).toMatchObject({ code: 0 });
+  expect(server.requests).toHaveLength(2);
+  await startWorkerProcess();
+  expect((await finished(id)).trials).toMatchObject(Array(2).fill({ verdict: "PASS", attempts: 1 }));
+});
+
+it("hands its trial back on Ctrl-C, and leaves nothing running", async () => {
+  const worker = await startWorkerProcess();
+  const id = await submit({ ...ONE_TRIAL, ...(await hangingOnce()).config });
+  await until(() => isRunning("sleep 987")).toBe(true);
+
+  expect(await worker.stop("SIGINT")).toMatchObject({ code: 0 });
+
+  expect(await trialOf(id)).toMatchObject({ state: "waiting", verdict: null, costUsd: CALL_USD });
+  expect(isRunning("sleep 987")).toBe(false);
+  await startWorkerProcess();
+  expect((await finished(id)).trials).toMatchObject([{ verdict: "PASS", attempts: 2 }]);
+});
+
+it("ends a trial as ERROR once the queue has given its job up", async () => {
+  await startWorkerProcess();
+  const id = await submit({ ...ONE_TRIAL, ...(await hangingOnce()).config });
+  await until(() => isRunning("sleep 987")).toBe(true);
+
+  await db.$executeRaw`UPDATE pgboss.job SET state = 'failed' WHERE name = ${QUEUES.trial} AND state = 'active'`;
+
+  expect((await finished(id)).trials).toMatchObject([{ verdict: "ERROR", reason: expect.stringContaining("No worker could") }]);
+  await until(() => isRunning("sleep 987")).toBe(false);
+});
