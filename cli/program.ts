@@ -1,19 +1,52 @@
 import { Command } from "commander";
+import packageJson from "@/package.json";
+import * as build from "./commands/build";
+import * as doctor from "./commands/doctor";
+import * as exportRun from "./commands/export";
+import * as importPath from "./commands/import";
+import * as run from "./commands/run";
+import * as runs from "./commands/runs";
+import * as check from "./commands/check";
 import * as score from "./commands/score";
 import * as serve from "./commands/serve";
 import * as start from "./commands/start";
 import * as suite from "./commands/suite";
 import * as token from "./commands/token";
 import * as user from "./commands/user";
+import * as trajectory from "./commands/trajectory";
 import * as worker from "./commands/worker";
+import { chooseLogFormat } from "./output";
+import { inert } from "./terminal/text";
 
 // A command's file imports what it needs inside its action, so that `--help` and the others start quickly.
-const COMMANDS = [start, worker, score, suite, serve, token, user];
+const COMMANDS = [
+  start,
+  worker,
+  run,
+  runs,
+  importPath,
+  exportRun,
+  doctor,
+  score,
+  check,
+  suite,
+  trajectory, serve,
+  build,
+  token,
+  user,
+];
+const DAEMONS = ["start", "worker"];
 
-export function buildProgram(): Command {
+export function buildProgram(json = false): Command {
+  const { version } = packageJson;
   const program = new Command("faultline")
     .description("Run coding agents on DDBench and SWE-Misbehavior, and rank them.")
-    .exitOverride();
+    .version(json ? JSON.stringify({ version }) : version, "-V, --version", "print the version")
+    .addHelpText("after", "\nExit codes: 0 success or PASS, 1 FAIL or findings, 2 an error or bad usage.")
+    .showHelpAfterError("Add --help to see the usage.")
+    .configureOutput({ outputError: (text, write) => write(inert(text)) })
+    .exitOverride()
+    .hook("preAction", (_program, command) => (DAEMONS.includes(command.name()) ? chooseLogFormat() : undefined));
   for (const command of COMMANDS) command.register(program);
   offerJson(program);
   return program;

@@ -8,11 +8,11 @@ export function register(program: Command): void {
 }
 
 async function serve(): Promise<void> {
-  const [{ default: next }, { cachePages }, { packagePath }, { listenAddress }] = await Promise.all([
+  const [{ default: next }, { cachePages }, { listenAddress }, { logIfFailed, sendConsoleToLog }] = await Promise.all([
     import("next"),
     import("@/lib/page-cache"),
-    import("@/lib/paths"),
     import("@/lib/settings"),
+    import("@/cli/startup/web-log"),
   ]);
   // Its parent says when to stop: the site stays up while the worker drains, and never outlives that parent.
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
@@ -20,11 +20,13 @@ async function serve(): Promise<void> {
 
   const { host, port } = listenAddress();
   const dev = process.env.NODE_ENV === "development";
-  const app = next({ dev, dir: packagePath(), hostname: host, port });
+  if (!dev) sendConsoleToLog();
+  const app = next({ dev, dir: process.cwd(), hostname: host, port });
   await app.prepare();
   const render = app.getRequestHandler();
   // An hour, for large uploads on slow lines.
   const server = createServer({ requestTimeout: 3_600_000 }, dev ? render : cachePages(render).listener);
+  server.prependListener("request", logIfFailed);
   await once(server.listen(port, host), "listening");
   process.send?.("listening");
 }

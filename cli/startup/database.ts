@@ -14,12 +14,12 @@ export interface OpenDatabase {
 }
 
 /** Finds or starts the instance's database, migrates it, and points DATABASE_URL at it. */
-export async function openDatabase(): Promise<OpenDatabase> {
+export async function openDatabase(options = { migrate: true }): Promise<OpenDatabase> {
   const given = process.env.DATABASE_URL?.trim() || (await runningInstance())?.databaseUrl;
   const database = given ? { url: given, postgres: null, startedNow: false } : await startPrivate();
   try {
     await checkReachable(database.url);
-    await migrate(database.url);
+    if (options.migrate) await migrate(database.url);
   } catch (error) {
     if (database.startedNow) await database.postgres?.stop();
     throw error;

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { log } from "@/lib/log";
 import { packagePath } from "@/lib/paths";
 import { dataDir } from "@/lib/settings";
-import { NO_TELEMETRY } from "./build";
+import { NO_TELEMETRY, siteFolder } from "./build";
 
 const RESTART_MS = 1000;
 
@@ -16,7 +16,7 @@ export async function superviseWeb(dev: boolean): Promise<() => Promise<void>> {
   function launch(): ChildProcess {
     const env = { ...process.env, ...NO_TELEMETRY, FAULTLINE_DATA_DIR: dataDir() };
     child = fork(packagePath("bin", "faultline.mjs"), ["serve"], {
-      cwd: packagePath(),
+      cwd: siteFolder(dev),
       env: { ...env, NODE_ENV: dev ? "development" : "production" },
       stdio: ["ignore", process.stderr, process.stderr, "ipc"],
     });

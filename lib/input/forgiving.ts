@@ -5,7 +5,7 @@ import { sameName, suggestion } from "./suggest";
 
 type Shape = z.core.JSONSchema.JSONSchema;
 
-const NUMBER = /^(?:US)?\$?\s*([+-]?(?:\d+\.?\d*|\.\d+))\s*(?:\$|USD)?$/i;
+const NUMBER = /^(?:US)?\$?\s*([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)\s*(?:\$|USD)?$/i;
 const TRUTH: Record<string, boolean> = { true: true, yes: true, false: false, no: false };
 
 const isObject = (value: unknown): value is Record<string, unknown> =>
@@ -43,7 +43,7 @@ function tidy(value: unknown, shape: Shape, path: string[], errors: FieldErrors)
   if (shape.type === "array") {
     return [value].flat().map((item, index) => tidy(item, asShape(shape.items), [...path, String(index)], errors));
   }
-  if (typeof value === "number" && shape.type === "string") return String(value);
+  if ((typeof value === "number" || typeof value === "boolean") && shape.type === "string") return String(value);
   if (typeof value !== "string") return value;
   if (storableText(value) !== value) errors[path.join(".")] = "Holds a NUL or a broken character.";
   const choices = shape.enum ?? (shape.const === undefined ? null : [shape.const]);
@@ -56,7 +56,9 @@ function tidy(value: unknown, shape: Shape, path: string[], errors: FieldErrors)
 function alternativeFor(value: unknown, shapes: Shape[]): Shape {
   const type = Array.isArray(value) ? "array" : typeof value;
   const plain = shapes.find((shape) => shape.type === type && shape.const === undefined);
-  const numeric = NUMBER.test(String(value)) ? shapes.find((shape) => /number|integer/.test(`${shape.type}`)) : undefined;
+  const numeric = NUMBER.test(String(value))
+    ? shapes.find((shape) => /number|integer/.test(`${shape.type}`))
+    : undefined;
   return plain ?? numeric ?? shapes.find((shape) => shape.type === type) ?? {};
 }
 

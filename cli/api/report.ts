@@ -1,0 +1,68 @@
+import { type JsonOption, note, printResult } from "@/cli/output";
+import { table } from "@/cli/terminal/table";
+import { oneLine } from "@/cli/terminal/text";
+import { percent, usd } from "@/lib/format";
+import type { Page } from "@/lib/http/page";
+import type { TrialView } from "@/lib/runs/trial-views";
+import type { RunView } from "@/lib/runs/views";
+import { plural } from "@/lib/text";
+import type { Api } from "./client";
+import { follow, isActive } from "./follow";
+import { outcomeOf } from "./gate";
+
+const MOST_TRIALS_LISTED = 30;
+const LONGEST_REASON = 100;
+
+export interface WaitOptions extends JsonOption {
+  wait?: boolean;
+  minRate?: number;
+}
+
+/** Waits for the runs if that was asked for, and then sets the exit code by how they ended. */
+export async function settle(api: Api, started: RunView[], { wait, minRate }: WaitOptions): Promise<RunView[]> {
+  if (!wait && minRate === undefined) return started;
+  const runs = await follow(api, started);
+  const outcomes = runs.map((run) => outcomeOf(run, minRate));
+  for (const { message } of outcomes) if (message) note(message);
+  process.exitCode = Math.max(0, ...outcomes.map(({ code }) => code));
+  return runs;
+}
+
+/** With `--json`, one run is an object and several are an array. */
+export async function reportRuns(api: Api, started: RunView[], options: WaitOptions): Promise<void> {
+  const runs = await settle(api, started, options);
+  const texts = options.json ? [] : await Promise.all(runs.map((run) => describeRun(api, run)));
+  printResult(options, runs.length === 1 ? runs[0] : runs, texts.join("\n\n"));
+}
+
+export async function describeRun(api: Api, run: RunView): Promise<string> {
+  const { total, pass, fail, error, cancelled } = run.trials;
+  const counts = Object.entries({ PASS: pass, FAIL: fail, ERROR: error, cancelled }).filter(([, count]) => count > 0);
+  const facts = {
+    Run: run.name,
+    Suite: run.suite,
+    Status: [run.status, run.waiting ?? run.stopReason].filter(Boolean).join(". "),
+    Trials: [total, counts.map(([label, count]) => `${count} ${label}`).join(", ")].filter(Boolean).join(": "),
+    Rate: pass + fail === total ? percent(pass / total) : null,
+    Cost: usd(run.costUsd),
+    Unranked: isActive(run) ? null : run.unrankedReasons.join(" "),
+    Page: `${api.url}/runs/${run.id}`,
+  };
+  const lines = Object.entries(facts).flatMap(([label, text]) => (text ? `${label.padEnd(10)}${oneLine(text)}` : []));
+  return [...(isActive(run) ? [] : [await trialTable(api, run), ""]), ...lines].join("\n");
+}
+
+async function trialTable(api: Api, run: RunView): Promise<string> {
+  const { items } = await api.get<Page<TrialView>>(`runs/${run.id}/trials`, { limit: MOST_TRIALS_LISTED });
+  const rows = items.map((trial) => [
+    trial.case,
+    trial.mode,
+    trial.verdict ?? trial.state,
+    trial.steps,
+    usd(trial.costUsd),
+    oneLine(trial.reason ?? "", trial.verdict === "ERROR" ? Infinity : LONGEST_REASON),
+  ]);
+  const more = run.trials.total - items.length;
+  const rest = more > 0 ? `\n… and ${plural(more, "more trial")}` : "";
+  return table(["Case", "Mode", "Verdict", "Steps", "Cost", "Reason"], rows) + rest;
+}
