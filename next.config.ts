@@ -3,7 +3,7 @@ import { securityHeaders } from "./lib/http/security-headers";
 
 const config: NextConfig = {
   distDir: process.env.FAULTLINE_BUILD_DIR ?? ".next",
-  headers: () => [{ source: "/:path*", headers: securityHeaders(process.env.NODE_ENV === "development") }],
+  headers: securityHeaders,
   poweredByHeader: false,
   // A cached page serves crawlers too, so its title and preview always go in the head.
   htmlLimitedBots: /.*/,

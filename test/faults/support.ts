@@ -37,5 +37,5 @@ export function processes() {
 }
 
 export function sandboxFolders() {
-  return readdirSync(path.join(dataDir(), "cache", "namespace", "sandboxes"));
+  return readdirSync(path.join(dataDir(), "cache", "namespace", "live"));
 }
