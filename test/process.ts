@@ -19,7 +19,7 @@ export interface FaultlineProcess {
 
 /** Starts the real `faultline` command. A variable that is undefined in `env` is left out. */
 export function spawnFaultline(args: string[], env: Env = {}, options: SpawnOptionsWithoutStdio = {}): FaultlineProcess {
-  const child = spawn(process.execPath, [BIN, ...args], { env: { ...process.env, ...env }, ...options });
+  const child = spawn(process.execPath, [bin, ...args], { env: { ...process.env, ...env }, ...options });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"] as const) child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
   const ended = once(child, "close").then(([code, signal]) => ({ code, signal, ...output }));
