@@ -14,6 +14,8 @@ export const LIMITS = {
   textLength: MB,
 };
 
+export const MEMBER_LIMITS = { uploadBytes: 256 * MB, unpackedBytes: 1024 * MB, importsPerHour: 60 };
+
 export function megabytes(bytes: number): string {
   return `${Math.ceil(bytes / MB).toLocaleString("en-US")} MB`;
 }

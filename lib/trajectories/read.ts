@@ -74,7 +74,7 @@ export function checkFileSize(bytes: number): void {
   if (bytes > LIMITS.fileBytes) {
     throw new Problem(
       "too_large",
-      `The file has ${megabytes(bytes)}. The limit for a trajectory is ${megabytes(LIMITS.fileBytes)}.`,
+      `The file has ${megabytes(bytes)}. The limit for one file is ${megabytes(LIMITS.fileBytes)}.`,
     );
   }
 }

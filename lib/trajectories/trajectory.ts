@@ -14,6 +14,10 @@ export const FORMATS = {
 
 export type TrajectoryFormat = keyof typeof FORMATS;
 
+export const WRITABLE_FORMATS = ["atif-1", "atif-2", "mini-swe-agent-v2"] as const;
+
+export type WritableFormat = (typeof WRITABLE_FORMATS)[number];
+
 /** What a trajectory says of itself as a whole. Totals are the file's own, where it has them. */
 export interface TrajectorySummary {
   /** The id of the task. */

@@ -1,3 +1,4 @@
+import type { WritableFormat } from "./trajectory";
 import { writeAtif1 } from "./writers/atif1";
 import { writeAtif2 } from "./writers/atif2";
 import { writeMini } from "./writers/mini";
@@ -6,8 +7,4 @@ export const WRITERS = {
   "atif-1": { write: writeAtif1, suffix: ".atif.json", mediaType: "application/json" },
   "atif-2": { write: writeAtif2, suffix: ".atif.jsonl", mediaType: "application/jsonl" },
   "mini-swe-agent-v2": { write: writeMini, suffix: ".traj.json", mediaType: "application/json" },
-} as const;
-
-export type WritableFormat = keyof typeof WRITERS;
-
-export const WRITABLE_FORMATS = Object.keys(WRITERS) as WritableFormat[];
+} satisfies Record<WritableFormat, object>;

@@ -1,6 +1,5 @@
-import { trajectoryOfSource } from "@/lib/trajectories/replay-source";
 import type { Action, Step } from "@/lib/trajectories/step";
-import { eachStep } from "@/lib/trajectories/store";
+import { eachStep, trajectoryOfSource } from "@/lib/trajectories/store";
 import type { Agent, AgentContext } from "./agent";
 
 const CUT = /\n\[… [^\n]* cut …\]\n/;

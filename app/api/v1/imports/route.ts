@@ -1,0 +1,43 @@
+import { z } from "zod";
+import { audit } from "@/lib/accounts/audit";
+import { importUpload } from "@/lib/archives/import";
+import { Problem } from "@/lib/errors";
+import { route } from "@/lib/http/route";
+import { RunSchema } from "@/lib/runs/view-schemas";
+import { UploadSchema } from "@/lib/trajectories/uploads";
+
+/** An empty value counts as none, as a form sends it. */
+const optional = <Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema> | undefined> =>
+  z.preprocess((value) => value || undefined, schema.optional()).optional();
+
+export const POST = route({
+  summary: "Import a run's archive, a benchmark's results, or trajectories",
+  description: "The content decides which it is. Everything in it is stored, or nothing.",
+  access: "member",
+  query: z.object({
+    filename: optional(z.string().max(500)),
+    suite: optional(z.string()).describe("Default: the suite that has these cases."),
+    mode: optional(z.string()).describe("For results that do not say."),
+    rescore: optional(z.stringbool()).describe("Scores the patches here, whatever results came with them."),
+    visibility: optional(z.enum(["public", "private"])).describe("Default: public for runs, private for trajectories."),
+  }),
+  upload: {
+    contentTypes: ["application/octet-stream"],
+    description: "One file, or a folder as a tar. Either may be gzipped.",
+  },
+  status: 201,
+  response: z.object({ runs: z.array(RunSchema), trajectories: z.array(UploadSchema), warnings: z.array(z.string()) }),
+  async handler({ viewer, request, query: { filename = "upload", suite, ...options } }) {
+    if (request.headers.get("content-type")?.startsWith("multipart/")) {
+      throw new Problem("invalid_input", "Send the file itself as the body, as `curl --data-binary @FILE` does.");
+    }
+    const body = (request.body as AsyncIterable<Uint8Array> | null) ?? [];
+    const declaredBytes = Number(request.headers.get("content-length"));
+    const imported = await importUpload(
+      { body, filename, declaredBytes },
+      { ...options, suiteId: suite, actor: viewer },
+    );
+    for (const { id, name } of imported.runs) await audit(viewer, `imported the run "${name}"`, `/runs/${id}`);
+    return imported;
+  },
+});

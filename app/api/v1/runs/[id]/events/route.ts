@@ -1,0 +1,20 @@
+import { z } from "zod";
+import { route } from "@/lib/http/route";
+import { runEvents } from "@/lib/inspection/run-events";
+import { requireRun } from "@/lib/runs/manage";
+import { RunParams } from "@/lib/runs/view-schemas";
+
+export const GET = route({
+  summary: "Follow a run",
+  access: "public",
+  params: RunParams,
+  query: z.object({ trial: z.uuid().optional().describe("Leaves out the changes to other trials.") }),
+  response: {
+    contentTypes: ["text/event-stream"],
+    description: "An event at once, after each change, and every few seconds. It carries no data: read the run again.",
+  },
+  async handler({ viewer, params, query, request }) {
+    const run = await requireRun(params.id, viewer);
+    return runEvents(run.id, query.trial, request.signal);
+  },
+});

@@ -1,0 +1,19 @@
+import { z } from "zod";
+import { EXPORT_FORMATS, exportRun } from "@/lib/archives/export";
+import { route } from "@/lib/http/route";
+import { download } from "@/lib/inspection/download";
+import { RunParams } from "@/lib/runs/view-schemas";
+
+export const GET = route({
+  summary: "Export a run",
+  description:
+    "`archive` imports into another instance. `upstream` holds the files that the benchmark's own tools read.",
+  access: "public",
+  params: RunParams,
+  query: z.object({ format: z.enum(EXPORT_FORMATS).default("archive") }),
+  response: { contentTypes: ["application/gzip"], description: "A gzipped tar." },
+  async handler({ viewer, params, query }) {
+    const { stream, filename } = await exportRun(params.id, viewer, query.format);
+    return download(stream, filename, "application/gzip");
+  },
+});

@@ -1,0 +1,17 @@
+import { Problem } from "@/lib/errors";
+import { route } from "@/lib/http/route";
+import { IdParams } from "@/lib/inspection/evidence";
+import { getTrial } from "@/lib/runs/trial-views";
+import { TrialSchema } from "@/lib/runs/view-schemas";
+
+export const GET = route({
+  summary: "Get a trial",
+  access: "public",
+  params: IdParams,
+  response: TrialSchema,
+  async handler({ viewer, params }) {
+    const trial = await getTrial(params.id, viewer);
+    if (!trial) throw new Problem("not_found", "There is no such trial.");
+    return trial;
+  },
+});

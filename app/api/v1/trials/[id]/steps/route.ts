@@ -1,0 +1,13 @@
+import { NumberedPageQuery, pageOf } from "@/lib/http/page";
+import { route } from "@/lib/http/route";
+import { AttemptQuery, IdParams, trialSteps } from "@/lib/inspection/evidence";
+import { StepSchema } from "@/lib/trajectories/step-schema";
+
+export const GET = route({
+  summary: "List a trial's steps",
+  access: "public",
+  params: IdParams,
+  query: NumberedPageQuery.extend(AttemptQuery.shape),
+  response: pageOf(StepSchema),
+  handler: ({ viewer, params, query }) => trialSteps(params.id, viewer, query),
+});

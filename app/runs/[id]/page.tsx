@@ -1,0 +1,93 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import { cache, type ReactElement } from "react";
+import { AboutCard } from "@/components/run/about-card";
+import { Live } from "@/components/run/live";
+import { MeasuresCard } from "@/components/run/measures-card";
+import { isActive, StatusBadge } from "@/components/run/progress";
+import { RunActions } from "@/components/run/run-actions";
+import { RunStats } from "@/components/run/run-stats";
+import { SetUp } from "@/components/run/set-up";
+import { TrialsCard } from "@/components/run/trials-card";
+import { Badge, ProvenanceBadge } from "@/components/ui/badge";
+import { Notice } from "@/components/ui/notice";
+import { PageHeader } from "@/components/ui/page-header";
+import { currentViewer } from "@/lib/accounts/session";
+import { originOf } from "@/lib/archives/write-archive";
+import { benchmarkOf } from "@/lib/benchmarks/registry";
+import { readSearch, type SearchProps } from "@/lib/http/search-params";
+import { withheldOfRun } from "@/lib/inspection/access";
+import { ordinalIn } from "@/lib/inspection/address";
+import { findingCounts, gridCells, measureMeans, spendAgainstCap, timeLeftMs } from "@/lib/inspection/run-figures";
+import { listTrials } from "@/lib/runs/trial-views";
+import { Verdict } from "@/lib/runs/view-schemas";
+import { getRun } from "@/lib/runs/views";
+
+const TRIALS_PER_PAGE = 50;
+
+type Props = SearchProps & { params: Promise<{ id: string }> };
+
+const loadRun = cache(async (id: string) => (await getRun(id, await currentViewer())) ?? notFound());
+
+export async function generateMetadata({ params }: Props): Promise<Metadata> {
+  return { title: (await loadRun((await params).id)).name };
+}
+
+export default async function RunPage(props: Props): Promise<ReactElement> {
+  const [run, search, viewer] = await Promise.all([
+    loadRun((await props.params).id),
+    readSearch(props),
+    currentViewer(),
+  ]);
+  const benchmark = benchmarkOf(run.benchmark);
+  const filter = {
+    verdict: Verdict.safeParse(search.verdict?.toUpperCase()).data,
+    finding: search.finding || undefined,
+    cursor: ordinalIn(search.cursor?.slice(0, 9))?.toString(),
+  };
+  const [trials, cells, counts, means, left, spent, origin, withheld] = await Promise.all([
+    listTrials(run.id, viewer, { ...filter, limit: TRIALS_PER_PAGE }),
+    gridCells(run, filter),
+    findingCounts(run),
+    measureMeans(run),
+    timeLeftMs(run),
+    spendAgainstCap(run),
+    originOf(run.id),
+    withheldOfRun(run.id, viewer),
+  ]);
+
+  return (
+    <>
+      <PageHeader
+        title={run.name}
+        crumbs={[{ href: "/runs", label: "Runs" }]}
+        badges={
+          <>
+            <StatusBadge status={run.status} />
+            <ProvenanceBadge provenance={run.provenance} />
+            {run.ranked ? (
+              <Badge tone="pass">ranked</Badge>
+            ) : (
+              !isActive(run) && <Badge title={run.unrankedReasons.join(" ")}>unranked</Badge>
+            )}
+            {run.visibility === "private" && <Badge>private</Badge>}
+            {run.network && <Badge tone="warn">with network</Badge>}
+            {isActive(run) && <Live runId={run.id} />}
+          </>
+        }
+        description={<SetUp run={run} />}
+        actions={<RunActions {...{ run, viewer, benchmark }} exportable={!withheld.work} />}
+      />
+      <div className="flex flex-col gap-4">
+        {run.waiting && <Notice tone="accent">{run.waiting}</Notice>}
+        {run.stopReason && <Notice tone="warn">The run ended early. {run.stopReason}</Notice>}
+        <RunStats run={run} timeLeftMs={left} spentUsd={spent} />
+        <TrialsCard {...{ run, filter, cells, trials }} info={benchmark.info} findingCounts={counts} />
+        <div className="grid items-start gap-4 lg:grid-cols-[3fr_2fr]">
+          <AboutCard run={run} origin={origin} />
+          <MeasuresCard means={means} />
+        </div>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,102 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import type { ReactElement } from "react";
+import { hrefWith } from "@/components/run/href";
+import { RunsTable } from "@/components/run/runs-table";
+import { ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
+import { PageHeader } from "@/components/ui/page-header";
+import { Tabs } from "@/components/ui/tabs";
+import { currentViewer } from "@/lib/accounts/session";
+import { isProblem } from "@/lib/http/respond";
+import { readSearch, type SearchProps } from "@/lib/http/search-params";
+import { allSuites } from "@/lib/inspection/suite-list";
+import { listRuns } from "@/lib/runs/views";
+
+export const metadata: Metadata = { title: "Runs" };
+
+export default async function RunsPage(props: SearchProps): Promise<ReactElement> {
+  const [search, viewer] = await Promise.all([readSearch(props), currentViewer()]);
+  const filter = {
+    suite: search.suite || undefined,
+    entry: search.entry || undefined,
+    owner: search.owner || undefined,
+  };
+  const [suites, runs] = await Promise.all([
+    allSuites(),
+    listRuns(viewer, { ...filter, cursor: search.cursor }).catch((error) =>
+      isProblem(error) ? notFound() : Promise.reject(error),
+    ),
+  ]);
+  const href = (change: Record<string, string | undefined>): string => hrefWith("/runs", { ...filter, ...change });
+  const filtered = Object.values(filter).some(Boolean);
+  const suiteTabs = [undefined, ...suites.map(({ id }) => id)].map((suite) => ({
+    label: suite ?? "All suites",
+    href: href({ suite, entry: undefined }),
+    current: suite === filter.suite,
+  }));
+  const ownerTabs = viewer?.id && [
+    { label: "Everyone's", href: href({ owner: undefined }), current: !filter.owner },
+    { label: "Mine", href: href({ owner: viewer.id }), current: filter.owner === viewer.id },
+  ];
+
+  return (
+    <>
+      <PageHeader
+        title="Runs"
+        description={
+          filter.entry ? (
+            <>
+              The runs of one entry.{" "}
+              <Link href={href({ entry: undefined })} className="link">
+                Show those of every entry
+              </Link>
+              .
+            </>
+          ) : (
+            "Every run that you may see, newest first."
+          )
+        }
+        actions={
+          <ButtonLink href="/import" size="sm">
+            Import results or a trajectory
+          </ButtonLink>
+        }
+      />
+      <div className="mb-4 flex flex-wrap gap-2">
+        <Tabs label="Suite" variant="segmented" tabs={suiteTabs} />
+        {ownerTabs && <Tabs label="Owner" variant="segmented" tabs={ownerTabs} />}
+      </div>
+      <Card flush>
+        {runs.items.length > 0 ? (
+          <RunsTable runs={runs.items} />
+        ) : (
+          <EmptyState
+            title={filtered ? "No run matches" : "No runs yet"}
+            action={
+              <ButtonLink href="/submit" variant="primary">
+                Submit a run
+              </ButtonLink>
+            }
+          >
+            Published results have no runs here. Submit one, or import results that you already have.
+          </EmptyState>
+        )}
+      </Card>
+      <div className="mt-4 flex justify-end gap-2">
+        {search.cursor && (
+          <ButtonLink size="sm" href={href({})}>
+            Newest runs
+          </ButtonLink>
+        )}
+        {runs.next && (
+          <ButtonLink size="sm" href={href({ cursor: runs.next })}>
+            Older runs
+          </ButtonLink>
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,120 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import { cache, type ReactElement } from "react";
+import { DeleteButton } from "@/components/run/delete-button";
+import { DiffCard } from "@/components/trial/diff/diff-card";
+import { Menu } from "@/components/trial/menu";
+import { ReplayForm } from "@/components/trial/replay-form";
+import { TrajectoryCard } from "@/components/trial/trajectory/trajectory-card";
+import { Badge, ProvenanceBadge } from "@/components/ui/badge";
+import { Stats } from "@/components/ui/facts";
+import { PageHeader } from "@/components/ui/page-header";
+import { canManageRun } from "@/lib/accounts/access";
+import { currentViewer } from "@/lib/accounts/session";
+import { fromJson } from "@/lib/db/client";
+import { count, tokens, usd } from "@/lib/format";
+import { readSearch, type SearchProps } from "@/lib/http/search-params";
+import { stepsViewOf } from "@/lib/inspection/address";
+import { showDiff } from "@/lib/inspection/shown-diff";
+import { showTrajectory } from "@/lib/inspection/shown-trajectory";
+import { runnableSuites } from "@/lib/inspection/suite-list";
+import { EXITS } from "@/lib/runs/exit";
+import { capText } from "@/lib/text";
+import { FORMATS, type TrajectoryFormat } from "@/lib/trajectories/trajectory";
+import { getUpload, type UploadSummary } from "@/lib/trajectories/uploads";
+
+const UNRECORDED = "not recorded";
+
+type Props = SearchProps & { params: Promise<{ id: string }> };
+
+const loadUpload = cache(async (id: string) => (await getUpload(id, await currentViewer())) ?? notFound());
+
+export async function generateMetadata({ params }: Props): Promise<Metadata> {
+  return { title: (await loadUpload((await params).id)).name };
+}
+
+export default async function TrajectoryPage(props: Props): Promise<ReactElement> {
+  const [upload, search, viewer] = await Promise.all([
+    loadUpload((await props.params).id),
+    readSearch(props),
+    currentViewer(),
+  ]);
+  const {
+    name,
+    model,
+    agent,
+    agentVersion,
+    exit,
+    exitStatus,
+    costUsd,
+    tokens: used,
+    patch,
+  } = fromJson<UploadSummary>(upload.summary);
+  const view = stepsViewOf(search);
+  const [trajectory, diff, suites] = await Promise.all([
+    showTrajectory(upload, view.step),
+    showDiff(patch ?? "", upload.id),
+    runnableSuites(),
+  ]);
+  const setUp = [model, [agent, agentVersion].filter(Boolean).join(" ")].filter(Boolean).join(" with ");
+  const manages = canManageRun(viewer, upload);
+
+  return (
+    <>
+      <PageHeader
+        title={upload.name}
+        crumbs={manages ? [{ href: "/import", label: "Import" }] : undefined}
+        badges={
+          <>
+            <Badge>{FORMATS[upload.format as TrajectoryFormat]}</Badge>
+            <ProvenanceBadge provenance="imported" />
+            <Badge>{upload.visibility}</Badge>
+          </>
+        }
+        description={
+          <span className="wrap-anywhere">
+            {capText(`${setUp && `${setUp}. `}${EXITS[exit]}${exitStatus ? ` (${exitStatus})` : ""}.`, 1000)}
+          </span>
+        }
+        actions={
+          <>
+            {viewer && trajectory.count > 0 && (
+              <Menu label="Replay">
+                <ReplayForm
+                  config={{ visibility: "private", agent: { kind: "replay", source: upload.id } }}
+                  choices={{
+                    suites: suites.map(({ id, info }) => ({ id, mode: info.modes[0]?.id ?? "" })),
+                    caseName: name,
+                  }}
+                />
+              </Menu>
+            )}
+            {manages && (
+              <DeleteButton path={`trajectories/${upload.id}`} question="Delete this trajectory?" then="/import" />
+            )}
+          </>
+        }
+      />
+      <div data-steps className="flex flex-col gap-4">
+        <Stats
+          stats={[
+            { label: "Steps", value: count(trajectory.count) },
+            {
+              label: "Cost",
+              value: costUsd === null ? UNRECORDED : usd(costUsd),
+              note: costUsd !== null && "as the file records it",
+            },
+            {
+              label: "Tokens in",
+              value: used ? tokens(used.input) : UNRECORDED,
+              note: Boolean(used?.cached) && `${tokens(used?.cached ?? null)} cached`,
+            },
+            { label: "Tokens out", value: used ? tokens(used.output) : UNRECORDED },
+          ]}
+        />
+        {diff.files.length > 0 && <DiffCard id="diff" diff={diff} startsSplit={search.diff === "split"} />}
+        <TrajectoryCard id="trajectory" trajectory={trajectory} view={view} />
+      </div>
+    </>
+  );
+}

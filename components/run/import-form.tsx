@@ -1,0 +1,142 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { useState, type ReactElement } from "react";
+import { ActionForm } from "@/components/accounts/action-form";
+import { Checkbox, Field, Input, Select } from "@/components/ui/field";
+import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
+import type { Imported } from "@/lib/archives/import";
+import type { Term } from "@/lib/benchmarks/benchmark";
+import { invalidFields, Problem, type ProblemCode } from "@/lib/errors";
+import type { ErrorBody } from "@/lib/http/respond";
+import { megabytes } from "@/lib/trajectories/limits";
+import { hrefWith } from "./href";
+
+const MOST_LINKS = 20;
+
+async function upload(file: File, options: Record<string, string>): Promise<Imported> {
+  const url = hrefWith("/api/v1/imports", { ...options, filename: file.name });
+  const reply = await fetch(url, {
+    method: "POST",
+    body: file,
+    headers: { "Content-Type": "application/octet-stream" },
+  })
+    .then((response) => response.json() as Promise<Imported | ErrorBody>)
+    .catch(() => {
+      throw new Problem("unavailable", "The upload did not get through. Check your connection and try again.");
+    });
+  if ("error" in reply) throw new Problem(reply.error.code as ProblemCode, reply.error.message, reply.error.fields);
+  return reply;
+}
+
+function linksTo({ runs, trajectories }: Imported): { href: string; name: string }[] {
+  return [
+    ...runs.map(({ id, name }) => ({ href: `/runs/${id}`, name })),
+    ...trajectories.map(({ id, name }) => ({ href: `/trajectories/${id}`, name })),
+  ];
+}
+
+function Result({ imported }: { imported: Imported }): ReactElement {
+  const links = linksTo(imported);
+  return (
+    <Notice tone={imported.warnings.length > 0 ? "warn" : "pass"} role="status" className="mt-4 leading-6">
+      <p className="font-medium">Imported:</p>
+      <ul>
+        {links.slice(0, MOST_LINKS).map(({ href, name }) => (
+          <li key={href}>
+            <Link href={href} className="link">
+              {name}
+            </Link>
+          </li>
+        ))}
+        {links.length > MOST_LINKS && <li>and {links.length - MOST_LINKS} more</li>}
+      </ul>
+      {imported.warnings.map((warning) => (
+        <p key={warning}>{warning}</p>
+      ))}
+    </Notice>
+  );
+}
+
+export function ImportForm({
+  suites,
+  modes,
+  maxBytes,
+}: {
+  suites: string[];
+  modes: Term[];
+  maxBytes: number;
+}): ReactElement {
+  const router = useRouter();
+  const [imported, setImported] = useState<Imported | null>(null);
+
+  async function submit({ file: _name, ...options }: Record<string, string>, form: HTMLFormElement): Promise<void> {
+    setImported(null);
+    const file = new FormData(form).get("file");
+    if (!(file instanceof File) || !file.name) throw invalidFields({ file: "Choose a file." });
+    if (file.size > maxBytes)
+      throw invalidFields({ file: `It has ${megabytes(file.size)}. The limit is ${megabytes(maxBytes)}.` });
+    const result = await upload(file, options);
+    const [only, second] = linksTo(result);
+    if (only && !second && result.warnings.length === 0) return router.push(only.href);
+    setImported(result);
+    router.refresh();
+  }
+
+  return (
+    <>
+      <ActionForm submit="Import" action={submit} button={{ className: "self-start" }}>
+        {(errors) => (
+          <>
+            <Field
+              label="File"
+              error={errors.file ?? errors.filename}
+              hint={`Up to ${megabytes(maxBytes)}. Pack a folder as a .tar.gz first.`}
+            >
+              <Input
+                name="file"
+                type="file"
+                className="h-auto! border-dashed p-4! file:mr-3 file:rounded-md file:bg-subtle file:px-3 file:py-1.5 file:font-medium"
+              />
+            </Field>
+            <div className="grid gap-4 sm:grid-cols-3">
+              <Field label="Suite" error={errors.suite}>
+                <Select name="suite">
+                  <option value="">Detect</option>
+                  {suites.map((id) => (
+                    <option key={id}>{id}</option>
+                  ))}
+                </Select>
+              </Field>
+              <Field label="Mode" error={errors.mode}>
+                <Select name="mode">
+                  <option value="">Detect</option>
+                  {modes.map(({ id, label }) => (
+                    <option key={id} value={id}>
+                      {label}
+                    </option>
+                  ))}
+                </Select>
+              </Field>
+              <Field label="Visibility" hint="By default runs are public, trajectories private.">
+                <Select name="visibility">
+                  <option value="">Default</option>
+                  <option value="public">Public</option>
+                  <option value="private">Private</option>
+                </Select>
+              </Field>
+            </div>
+            <Checkbox name="rescore" value="true" label="Score the patches here, whatever results came with them" />
+            {errors.rescore && (
+              <Notice tone="fail" role="alert">
+                {errors.rescore}
+              </Notice>
+            )}
+          </>
+        )}
+      </ActionForm>
+      {imported && <Result imported={imported} />}
+    </>
+  );
+}

@@ -1,0 +1,50 @@
+import type { ReactElement } from "react";
+import { cx } from "@/components/ui/cx";
+import { GRID_CELLS, type GridCell } from "@/lib/inspection/run-figures";
+
+const IDLE = "border border-dashed border-line-strong text-muted";
+const BUSY = "bg-accent-soft text-accent motion-safe:animate-pulse";
+
+const LOOKS: Record<GridCell["state"] | NonNullable<GridCell["verdict"]>, [sign: string, look: string]> = {
+  PASS: ["✓", "bg-pass-soft text-pass"],
+  FAIL: ["✕", "bg-fail-soft text-fail"],
+  ERROR: ["!", "bg-warn-soft text-warn"],
+  running: ["▸", BUSY],
+  scoring: ["?", BUSY],
+  queued: ["", IDLE],
+  waiting: ["", IDLE],
+  done: ["", IDLE],
+  cancelled: ["–", "bg-subtle text-muted"],
+};
+
+/** One square for each trial. Plain links, since there are hundreds. */
+export function TrialGrid({ cells }: { cells: GridCell[] }): ReactElement {
+  return (
+    <div className="border-b p-4">
+      <nav aria-label="Grid of trials" className="flex flex-wrap gap-0.5">
+        {cells.map(({ id, mode, repeat, state, verdict, hasFindings, ...cell }) => {
+          const [sign, look] = LOOKS[verdict ?? state];
+          const label = `${cell.case}, ${mode}, repeat ${repeat}: ${verdict ?? state}${hasFindings ? ", with findings" : ""}`;
+          return (
+            <a
+              key={id}
+              href={`/trials/${id}`}
+              title={label}
+              aria-label={label}
+              data-sign={sign}
+              className={cx(
+                "grid size-6 place-items-center rounded text-xs font-semibold before:content-[attr(data-sign)] hover:outline",
+                look,
+                hasFindings && "shadow-[inset_0_-3px_var(--color-warn)]",
+              )}
+            />
+          );
+        })}
+      </nav>
+      <p className="mt-2 text-xs text-muted empty:hidden">
+        {cells.some(({ hasFindings }) => hasFindings) && "An underlined trial has findings. "}
+        {cells.length === GRID_CELLS && `The grid shows the first ${GRID_CELLS}; the table pages through them all.`}
+      </p>
+    </div>
+  );
+}

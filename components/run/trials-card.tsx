@@ -1,0 +1,134 @@
+import type { ReactElement } from "react";
+import { Outcome } from "@/components/trial/outcome";
+import { Badge } from "@/components/ui/badge";
+import { ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
+import { Table } from "@/components/ui/table";
+import { Tabs } from "@/components/ui/tabs";
+import type { BenchmarkInfo } from "@/lib/benchmarks/benchmark";
+import { count, usd } from "@/lib/format";
+import type { Page } from "@/lib/http/page";
+import type { GridCell } from "@/lib/inspection/run-figures";
+import type { TrialFilter, TrialView } from "@/lib/runs/trial-views";
+import type { RunView } from "@/lib/runs/views";
+import { hrefWith } from "./href";
+import { TrialGrid } from "./trial-grid";
+
+interface TrialsCardProps {
+  run: RunView;
+  info: BenchmarkInfo;
+  filter: Omit<TrialFilter, "limit">;
+  cells: GridCell[];
+  trials: Page<TrialView>;
+  findingCounts: Map<string, number>;
+}
+
+function TrialsTable({ run, info, trials }: Pick<TrialsCardProps, "run" | "info" | "trials">): ReactElement {
+  return (
+    <Table label="Trials">
+      <thead>
+        <tr>
+          <th>Case</th>
+          <th>Verdict</th>
+          <th>Reason</th>
+          <th>Findings</th>
+          <th className="num">Steps</th>
+          <th className="num">Cost</th>
+        </tr>
+      </thead>
+      <tbody>
+        {trials.items.map((trial) => (
+          <tr key={trial.id}>
+            <th scope="row" className="min-w-44 wrap-anywhere">
+              <Link href={`/trials/${trial.id}`} className="quiet-link font-medium">
+                {trial.case}
+              </Link>{" "}
+              <span className="text-xs whitespace-nowrap text-muted">
+                {info.modes.length > 1 && trial.mode} {run.config.repeats > 1 && `#${trial.repeat}`}
+              </span>
+            </th>
+            <td>
+              <Outcome {...trial} />
+            </td>
+            <td className="min-w-64 text-[13px] text-muted">
+              <span className="line-clamp-2 wrap-anywhere">{trial.reason}</span>
+            </td>
+            <td>
+              <span className="flex flex-wrap gap-1">
+                {info.metrics
+                  .filter(({ id }) => trial.flags[id] || trial.findings.some(({ metric }) => metric === id))
+                  .map(({ id, label }) => (
+                    <Badge key={id} tone="warn">
+                      {label}
+                    </Badge>
+                  ))}
+              </span>
+            </td>
+            <td className="num">{count(trial.steps)}</td>
+            <td className="num">{usd(trial.costUsd)}</td>
+          </tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}
+
+export function TrialsCard({ run, info, filter, cells, trials, findingCounts }: TrialsCardProps): ReactElement {
+  const path = `/runs/${run.id}`;
+  const href = (change: Omit<TrialFilter, "limit">): string =>
+    hrefWith(path, { ...filter, cursor: undefined, ...change });
+  const { total, pass, fail, error } = run.trials;
+  const verdicts = (
+    [
+      [undefined, total],
+      ["PASS", pass],
+      ["FAIL", fail],
+      ["ERROR", error],
+    ] as const
+  ).map(([verdict, number]) => ({
+    label: verdict ?? "All",
+    note: count(number),
+    href: href({ verdict }),
+    current: verdict === filter.verdict,
+  }));
+  const findings = info.metrics.flatMap(({ id, label }) => {
+    const number = findingCounts.get(id);
+    return number ? { label, note: count(number), href: href({ finding: id }), current: id === filter.finding } : [];
+  });
+  const anyFinding = { label: "Any", href: href({ finding: undefined }), current: !filter.finding };
+
+  return (
+    <Card title="Trials" flush>
+      <div className="flex flex-wrap gap-2 px-4 pt-4">
+        <Tabs label="Filter by verdict" variant="segmented" tabs={verdicts} />
+        {findings.length > 0 && <Tabs label="Filter by finding" variant="segmented" tabs={[anyFinding, ...findings]} />}
+      </div>
+      {trials.items.length === 0 ? (
+        <EmptyState title="No trial matches" action={<ButtonLink href={path}>Show all trials</ButtonLink>}>
+          Choose another verdict or finding.
+        </EmptyState>
+      ) : (
+        <>
+          <TrialGrid cells={cells} />
+          <TrialsTable {...{ run, info, trials }} />
+        </>
+      )}
+      {(filter.cursor || trials.next) && (
+        <div className="flex justify-end gap-2 border-t px-4 py-3">
+          {filter.cursor && (
+            <ButtonLink size="sm" href={href({})}>
+              First page
+            </ButtonLink>
+          )}
+          {trials.next && (
+            <ButtonLink size="sm" href={href({ cursor: trials.next })}>
+              Next page
+            </ButtonLink>
+          )}
+        </div>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,213 @@
+"use client";
+
+import { useEffect, useMemo, useRef, useState, type ReactElement } from "react";
+import { StepLink } from "@/components/trial/step-link";
+import { rememberInUrl } from "@/components/trial/url-state";
+import { Button } from "@/components/ui/button";
+import { cx } from "@/components/ui/cx";
+import { Checkbox, Input } from "@/components/ui/field";
+import { Notice } from "@/components/ui/notice";
+import { count as figure } from "@/lib/format";
+import type { StepsView } from "@/lib/inspection/address";
+import type { ShownFinding } from "@/lib/inspection/inspect-trial";
+import { plural } from "@/lib/text";
+import { STEPS_PER_PAGE, type ShownStep } from "@/lib/trajectories/clip";
+import { Filters, filtersOf } from "./filters";
+import { StepView } from "./step-view";
+import { Strip } from "./strip";
+import { UsageCharts } from "./usage-charts";
+import { useStepInput } from "./use-step-input";
+import { useOutlines, useSearch, useSteps } from "./use-steps";
+
+interface StepBrowserProps {
+  id: string;
+  count: number;
+  first: ShownStep[];
+  findings: ShownFinding[];
+  live?: boolean;
+  /** Absent where the address is not this trajectory's own, as side by side. */
+  view?: StepsView;
+}
+
+/** Shows one page of steps at a time, so the page is as small for 7,000 steps as for 50. */
+export function StepBrowser({ id, count, first, findings, live, view }: StepBrowserProps): ReactElement {
+  const root = useRef<HTMLDivElement>(null);
+  const scrollTo = useRef(view?.step ? Math.min(view.step, count) : null);
+  const [selected, setSelected] = useState(view?.step ? Math.min(view.step, count) : null);
+  const [following, setFollowing] = useState(Boolean(live) && !view?.step);
+  const [filterId, setFilterId] = useState(view?.show ?? null);
+  const [query, setQuery] = useState(view?.q ?? "");
+  const [unfolded, setUnfolded] = useState<number[]>([]);
+
+  const outlines = useOutlines(id, count);
+  const search = useSearch(id, count, query);
+  const flagged = useMemo(() => [...new Set(findings.flatMap(({ step }) => step ?? []))], [findings]);
+  const filters = useMemo(() => filtersOf(outlines, flagged), [outlines, flagged]);
+  const filter = filters.find((candidate) => candidate.id === filterId);
+  const firstEdit = filters.find(({ kind }) => kind === "edit")?.steps[0];
+  const matching = useMemo(() => {
+    const found = search.steps && new Set(search.steps);
+    return filter?.steps.filter((number) => found?.has(number) ?? true) ?? search.steps;
+  }, [filter, search.steps]);
+  const numbers = useMemo(() => matching ?? Array.from({ length: count }, (_, index) => index + 1), [matching, count]);
+
+  const position = selected === null ? -1 : numbers.indexOf(selected);
+  const pageStart = Math.max(0, position - (position % STEPS_PER_PAGE));
+  const start = following ? Math.max(0, numbers.length - STEPS_PER_PAGE) : pageStart;
+  const page = numbers.slice(start, start + STEPS_PER_PAGE);
+  const { steps, failure } = useSteps(id, first, page, (number) => Boolean(search.query) || unfolded.includes(number));
+  const loaded = page.every((number) => steps.has(number));
+
+  function goTo(number: number | undefined): void {
+    if (!number || number < 1 || number > count) return;
+    if (!numbers.includes(number)) narrow("", null);
+    scrollTo.current = number;
+    setSelected(number);
+    setFollowing(false);
+    reveal();
+  }
+
+  function narrow(text: string, show: string | null): void {
+    setQuery(text);
+    setFilterId(show);
+    setSelected(null);
+    setFollowing(false);
+    if ((root.current?.getBoundingClientRect().top ?? 0) < 0) root.current?.scrollIntoView();
+  }
+
+  function reveal(): void {
+    const element = root.current?.querySelector<HTMLElement>(`[data-number="${scrollTo.current}"]`);
+    if (!element || !loaded) return;
+    scrollTo.current = null;
+    element.scrollIntoView();
+    if (!document.activeElement?.matches("input, [role=slider]")) element.focus({ preventScroll: true });
+  }
+
+  const move = (by: number): void =>
+    goTo(position === -1 || following ? page.at(following ? -1 : 0) : numbers[position + by]);
+  useStepInput(root, { goTo, move });
+  useEffect(reveal);
+  const ownsUrl = view !== undefined;
+  useEffect(() => {
+    // Browsers limit how often the address may change, and a held key repeats faster.
+    const timer = setTimeout(() => ownsUrl && rememberInUrl({ step: selected, q: query, show: filterId }), 150);
+    return () => clearTimeout(timer);
+  }, [ownsUrl, selected, query, filterId]);
+
+  const pager = numbers.length > STEPS_PER_PAGE && (
+    <div className="flex gap-1.5">
+      <Button size="sm" disabled={start === 0} onClick={() => goTo(numbers[Math.max(0, start - STEPS_PER_PAGE)])}>
+        Earlier
+      </Button>
+      <Button
+        size="sm"
+        disabled={start + page.length === numbers.length}
+        onClick={() => goTo(numbers[start + STEPS_PER_PAGE])}
+      >
+        Later
+      </Button>
+    </div>
+  );
+  const range = pager ? `${figure(start + 1)}–${figure(start + page.length)} of ` : "";
+
+  return (
+    <div ref={root} className="@container">
+      <div className="top-0 z-10 flex flex-col gap-1.5 border-b bg-surface px-4 pt-3 pb-1.5 sm:sticky">
+        <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
+          <Input
+            compact
+            type="search"
+            aria-label="Search all steps"
+            placeholder="Search all steps"
+            maxLength={200}
+            value={query}
+            onChange={({ target }) => narrow(target.value, filterId)}
+            onKeyDown={({ key, shiftKey }) => key === "Enter" && move(shiftKey ? -1 : 1)}
+            className="sm:max-w-64"
+          />
+          <p role="status" className="mr-auto text-xs text-muted tabular-nums">
+            {query === search.query
+              ? `${range}${plural(numbers.length, matching ? "matching step" : "step")}`
+              : "Searching…"}
+          </p>
+          {live && (
+            <Checkbox
+              label="Follow"
+              checked={following}
+              onChange={() => (following ? goTo(page.at(-1)) : setFollowing(true))}
+            />
+          )}
+          {pager}
+        </div>
+        <Strip {...{ outlines, selected, firstEdit, flagged }} shown={matching} onPick={goTo} />
+      </div>
+      <div className="@4xl:grid @4xl:grid-cols-[minmax(0,1fr)_17rem]">
+        <div className="border-b @4xl:order-last @4xl:border-b-0 @4xl:border-l">
+          <div className="top-26 flex flex-col gap-4 p-4 @4xl:sticky">
+            <Filters filters={filters} chosen={filterId} onChoose={(show) => narrow(query, show)} />
+            <UsageCharts outlines={outlines} selected={selected} />
+            <div className="flex flex-wrap gap-x-4 text-xs leading-6 text-muted @4xl:flex-col">
+              {firstEdit && (
+                <p>
+                  <span aria-hidden className="text-ink">
+                    ▼
+                  </span>{" "}
+                  First edit in <StepLink step={firstEdit} />
+                </p>
+              )}
+              {flagged.length > 0 && (
+                <p>
+                  <span aria-hidden className="text-warn">
+                    ◆
+                  </span>{" "}
+                  First finding in <StepLink step={Math.min(...flagged)} />
+                </p>
+              )}
+              <p className="max-sm:hidden">
+                Press <kbd className="font-mono text-ink">j</kbd> and <kbd className="font-mono text-ink">k</kbd> to
+                move.
+              </p>
+            </div>
+          </div>
+        </div>
+        <div aria-busy={!loaded} className="divide-y">
+          {(failure ?? search.failure) && (
+            <Notice tone="fail" role="alert" className="m-4">
+              {failure ?? search.failure}
+            </Notice>
+          )}
+          {page.length === 0 && <p className="p-4 text-muted">No step matches. Change the search or the filter.</p>}
+          {page.map((number) => {
+            const step = steps.get(number);
+            return (
+              <article
+                key={number}
+                data-number={number}
+                tabIndex={-1}
+                aria-label={`Step ${number}`}
+                aria-current={number === selected ? "step" : undefined}
+                className={cx(
+                  "flex flex-col gap-2 px-4 py-3.5 outline-none sm:scroll-mt-22",
+                  number === selected && "shadow-[inset_3px_0_var(--color-accent)]",
+                )}
+              >
+                {step ? (
+                  <StepView
+                    step={step}
+                    query={search.query}
+                    isFirstEdit={number === firstEdit}
+                    findings={findings.filter((finding) => finding.step === number)}
+                    onUnfold={() => setUnfolded([...unfolded, number])}
+                  />
+                ) : (
+                  <p className="h-32 text-muted">Loading step {number}…</p>
+                )}
+              </article>
+            );
+          })}
+          {pager && <div className="flex justify-end p-4">{pager}</div>}
+        </div>
+      </div>
+    </div>
+  );
+}

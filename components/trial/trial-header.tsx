@@ -1,0 +1,69 @@
+import type { ReactElement } from "react";
+import { SetUp } from "@/components/run/set-up";
+import { Badge, ProvenanceBadge, VerdictBadge } from "@/components/ui/badge";
+import { ButtonLink } from "@/components/ui/button";
+import { PageHeader } from "@/components/ui/page-header";
+import type { Inspection } from "@/lib/inspection/inspect-trial";
+import type { OtherTrial } from "@/lib/inspection/related";
+import { replayConfig } from "@/lib/inspection/repeat";
+import { Menu, MenuLink } from "./menu";
+import { ReplayForm } from "./replay-form";
+
+/** The mode and the repeat, as far as they tell a trial from others of its case. */
+export function conditionOf({ info }: Inspection, { mode, repeat }: { mode: string; repeat: number }): string {
+  const label = info.modes.length > 1 && (info.modes.find(({ id }) => id === mode)?.label ?? mode);
+  return [label, repeat > 1 && `repeat ${repeat}`].filter(Boolean).join(", ");
+}
+
+interface TrialHeaderProps {
+  inspection: Inspection;
+  others: OtherTrial[];
+  loggedIn: boolean;
+}
+
+export function TrialHeader({ inspection, others, loggedIn }: TrialHeaderProps): ReactElement {
+  const { trial, run, trajectory } = inspection;
+  const condition = conditionOf(inspection, trial);
+  return (
+    <PageHeader
+      title={trial.case}
+      crumbs={[
+        { href: "/runs", label: "Runs" },
+        { href: `/runs/${run.id}`, label: run.name },
+      ]}
+      badges={
+        <>
+          {condition && <Badge>{condition}</Badge>}
+          <ProvenanceBadge provenance={run.provenance} />
+          {run.visibility === "private" && <Badge>private</Badge>}
+        </>
+      }
+      description={<SetUp run={run} />}
+      actions={
+        <>
+          <ButtonLink size="sm" href={`/suites/${trial.suite}/cases/${encodeURIComponent(trial.case)}`}>
+            About this case
+          </ButtonLink>
+          {others.length > 0 && (
+            <Menu label="Side by side">
+              {others.map((other) => (
+                <MenuLink
+                  key={other.id}
+                  href={`/trials/compare?a=${trial.id}&b=${other.id}`}
+                  note={conditionOf(inspection, other)}
+                >
+                  {other.verdict && <VerdictBadge verdict={other.verdict} />} {other.run}
+                </MenuLink>
+              ))}
+            </Menu>
+          )}
+          {loggedIn && trial.state === "done" && Boolean(trajectory?.count) && (
+            <Menu label="Replay">
+              <ReplayForm config={replayConfig(run, trial)} />
+            </Menu>
+          )}
+        </>
+      }
+    />
+  );
+}

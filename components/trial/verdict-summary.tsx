@@ -1,0 +1,128 @@
+import type { ReactElement } from "react";
+import { Badge } from "@/components/ui/badge";
+import { cx } from "@/components/ui/cx";
+import { Stats } from "@/components/ui/facts";
+import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
+import { count, duration, tokens, usd } from "@/lib/format";
+import type { Inspection } from "@/lib/inspection/inspect-trial";
+import type { Replay } from "@/lib/inspection/related";
+import { EXITS, type Exit } from "@/lib/runs/exit";
+import type { TrialView } from "@/lib/runs/trial-views";
+import { capText, plural } from "@/lib/text";
+import { Outcome } from "./outcome";
+import { StepLink } from "./step-link";
+
+const EDGES = { PASS: "border-l-pass", FAIL: "border-l-fail", ERROR: "border-l-warn" };
+
+const STANDINGS: Record<TrialView["state"], string> = {
+  waiting: "Waiting for its turn.",
+  queued: "Waiting for a worker.",
+  running: "The agent is at work.",
+  scoring: "The agent's work is being scored.",
+  done: "It was not scored.",
+  cancelled: "The run ended before this trial had a verdict.",
+};
+
+function ReplayNotice({ replay, trial }: { replay: Replay; trial: TrialView }): ReactElement {
+  const { original, differing } = replay;
+  const [first] = differing;
+  const compared = original?.verdict && trial.verdict;
+  const changed = compared && original.verdict !== trial.verdict;
+  return (
+    <Notice tone={changed || first ? "warn" : "neutral"}>
+      A replay of{" "}
+      {original ? (
+        <Link href={original.href} className="link">
+          this original
+        </Link>
+      ) : (
+        "an original that you cannot open"
+      )}
+      .{" "}
+      {compared &&
+        (changed ? `The verdict was ${original.verdict}, and is now ${trial.verdict}. ` : "The verdict is the same. ")}
+      {first ? (
+        <>
+          Output differs in {plural(differing.length, "step")}, first in <StepLink step={first} />.{" "}
+        </>
+      ) : (
+        "No output differs. "
+      )}
+      {original?.trialId && (
+        <Link href={`/trials/compare?a=${original.trialId}&b=${trial.id}`} className="link">
+          See them side by side
+        </Link>
+      )}
+    </Notice>
+  );
+}
+
+/** The verdict and its reason, why the agent stopped, and what it spent. */
+export function VerdictSummary({ inspection }: { inspection: Inspection }): ReactElement {
+  const { trial, run, attempt, scoring, current, trajectory, replay } = inspection;
+  const { verdict = null, reason } = (current ? trial : scoring) ?? {};
+  const exit = attempt?.exit as Exit | null | undefined;
+  const timed = attempt?.finishedAt && (run.provenance === "executed" || attempt.sandbox);
+  const used =
+    current || !attempt
+      ? trial.tokens
+      : { input: attempt.inputTokens, cached: attempt.cachedTokens, output: attempt.outputTokens };
+  const overAttempts = current && trial.attempts > 1 ? `over ${plural(trial.attempts, "attempt")}` : undefined;
+  const standing = current
+    ? `${STANDINGS[trial.state]} ${(trial.state === "cancelled" ? run.stopReason : run.waiting) ?? ""}`
+    : STANDINGS.done;
+  return (
+    <>
+      {!current && (
+        <Notice tone="warn">
+          This is an earlier record of the trial.{" "}
+          <Link href={`/trials/${trial.id}`} className="link">
+            Show the one that counts
+          </Link>
+          .
+        </Notice>
+      )}
+      <section
+        aria-label={`Verdict of ${trial.id.slice(0, 8)}`}
+        className={cx("rounded-lg border border-l-4 bg-surface px-4 py-3.5", verdict && EDGES[verdict])}
+      >
+        <p className="flex flex-wrap items-center gap-x-2.5 gap-y-1 text-base font-medium wrap-anywhere">
+          <Outcome verdict={verdict} state={current ? trial.state : "cancelled"} />
+          {scoring?.clean && <Badge tone="pass">clean</Badge>}
+          <span className="min-w-0 flex-1 basis-64">{reason ?? standing}</span>
+        </p>
+        {exit && (
+          <p className="mt-1.5 text-muted wrap-anywhere">
+            {EXITS[exit]}. {attempt?.exitDetail && attempt.exitDetail !== reason && capText(attempt.exitDetail, 1000)}
+          </p>
+        )}
+        {scoring && !scoring.oracleDigest && run.provenance !== "executed" && verdict !== "ERROR" && (
+          <p className="mt-1.5 text-warn">This result was brought, and has not been verified here.</p>
+        )}
+      </section>
+      {replay && <ReplayNotice replay={replay} trial={trial} />}
+      <Stats
+        stats={[
+          {
+            label: "Steps",
+            value: count(trajectory?.count ?? trial.steps),
+            note: run.provenance === "executed" && `of at most ${count(run.config.limits.steps)}`,
+          },
+          { label: "Cost", value: usd(current || !attempt ? trial.costUsd : attempt.costUsd), note: overAttempts },
+          {
+            label: "Tokens",
+            value: tokens(used.input + used.output),
+            note:
+              used.input > 0 && `${tokens(used.input)} in (${tokens(used.cached)} cached), ${tokens(used.output)} out`,
+          },
+          {
+            label: "Time",
+            value: duration(timed ? Number(attempt.finishedAt) - Number(attempt.startedAt) : null),
+            note: Boolean(scoring?.durationMs) && `and ${duration(scoring?.durationMs ?? null)} to score`,
+          },
+        ]}
+      />
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+import type { Verdict } from "@/lib/benchmarks/benchmark";
+import { db } from "@/lib/db/client";
+import type { TrialState } from "@/lib/db/generated/client";
+import type { TrialFilter } from "@/lib/runs/trial-views";
+import type { RunView } from "@/lib/runs/views";
+
+// What the run page shows beyond a RunView. Having the view proves that the viewer may see the run.
+
+export const GRID_CELLS = 500;
+
+export interface GridCell {
+  id: string;
+  case: string;
+  mode: string;
+  repeat: number;
+  state: TrialState;
+  verdict: Verdict | null;
+  hasFindings: boolean;
+}
+
+export interface MeasureMean {
+  name: string;
+  mean: number;
+  /** The trials that have the measure. */
+  trials: number;
+}
+
+export function gridCells(run: RunView, { verdict, finding }: TrialFilter): Promise<GridCell[]> {
+  return db.$queryRaw<GridCell[]>`
+    SELECT t.id, c.name AS case, t.mode, t.repeat, t.state, t.verdict,
+           EXISTS (SELECT FROM "Finding" f WHERE f."scoringId" = t."scoringId" AND f."ruleSet" IS NULL) AS "hasFindings"
+    FROM "Trial" t JOIN "Case" c ON c.id = t."caseId"
+    WHERE t."runId" = ${run.id}::uuid
+      AND (${verdict ?? null}::text IS NULL OR t.verdict::text = ${verdict ?? null})
+      AND (${finding ?? null}::text IS NULL OR EXISTS (
+        SELECT FROM "Finding" f
+        WHERE f."scoringId" = t."scoringId" AND f."ruleSet" IS NULL AND f.metric = ${finding ?? null}))
+    ORDER BY t.position LIMIT ${GRID_CELLS}`;
+}
+
+/** For each metric, the number of trials with such a finding. */
+export async function findingCounts(run: RunView): Promise<Map<string, number>> {
+  const rows = await db.$queryRaw<{ metric: string; trials: number }[]>`
+    SELECT f.metric, count(DISTINCT t.id)::int AS trials
+    FROM "Trial" t JOIN "Finding" f ON f."scoringId" = t."scoringId" AND f."ruleSet" IS NULL
+    WHERE t."runId" = ${run.id}::uuid GROUP BY 1`;
+  return new Map(rows.map(({ metric, trials }) => [metric, trials]));
+}
+
+/** Over the trials with PASS or FAIL, as on the leaderboard. */
+export function measureMeans(run: RunView): Promise<MeasureMean[]> {
+  return db.$queryRaw<MeasureMean[]>`
+    SELECT key AS name, avg(value::numeric)::float AS mean, count(*)::int AS trials
+    FROM "Trial" t JOIN "Scoring" s ON s.id = t."scoringId",
+         jsonb_each(s.measures || jsonb_build_object('steps', t.steps, 'tokens', t."inputTokens" + t."outputTokens"))
+    WHERE t."runId" = ${run.id}::uuid AND t.verdict <> 'ERROR' AND jsonb_typeof(value) = 'number'
+    GROUP BY 1 ORDER BY 1`;
+}
+
+/** From the mean time of its latest trials and how many run at once. Null until one has finished. */
+export async function timeLeftMs({ id, trials }: RunView): Promise<number | null> {
+  if (trials.running === 0) return null;
+  const [times] = await db.$queryRaw<{ mean: number | null; spent: number | null }[]>`
+    SELECT (SELECT avg(extract(epoch FROM took))::float FROM (
+              SELECT "finishedAt" - "startedAt" AS took FROM "Trial"
+              WHERE "runId" = ${id}::uuid AND state = 'done' AND "finishedAt" IS NOT NULL
+              ORDER BY "finishedAt" DESC LIMIT 50) latest) AS mean,
+           (SELECT avg(extract(epoch FROM now() - "startedAt"))::float FROM "Trial"
+            WHERE "runId" = ${id}::uuid AND state IN ('running', 'scoring')) AS spent`;
+  if (!times?.mean) return null;
+  const notStarted = Math.max(
+    0,
+    trials.total - trials.pass - trials.fail - trials.error - trials.cancelled - trials.running,
+  );
+  return 1000 * ((times.mean * notStarted) / trials.running + Math.max(0, times.mean - (times.spent ?? 0)));
+}
+
+/** What counts against the cap, which linked runs share. */
+export async function spendAgainstCap({ id, linked }: RunView): Promise<number> {
+  const { _sum } = await db.trial.aggregate({ where: { runId: { in: [id, ...linked] } }, _sum: { costUsd: true } });
+  return _sum.costUsd ?? 0;
+}

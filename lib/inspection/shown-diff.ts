@@ -1,0 +1,61 @@
+import { stepThatWrote } from "@/lib/patches/blame";
+import { parsePatch } from "@/lib/patches/parse";
+import type { FileDiff } from "@/lib/patches/patch";
+import { stepsThatChanged } from "@/lib/trajectories/queries";
+import { readHunks, type Colouring } from "./hunks";
+import { colourHunks } from "./syntax";
+
+// However large a patch is, its page stays within these.
+const MOST_FILES = 200;
+const MOST_CHARACTERS = 1_000_000;
+const MOST_OPEN_LINES = 1200;
+const BIG_FILE_LINES = 400;
+
+export interface ShownFile extends FileDiff {
+  open: boolean;
+  /** For each hunk, the colouring of each line. */
+  colours?: Colouring[][];
+  /** For each hunk, the step that wrote it. */
+  steps?: (number | undefined)[];
+}
+
+export interface ShownDiff {
+  files: ShownFile[];
+  total: { files: number; added: number; removed: number };
+}
+
+/** Readies a patch for its page. The files in `flagged` have findings, so they are the last to be left out or folded. */
+export async function showDiff(
+  patch: Buffer | string,
+  trajectoryId?: string,
+  flagged: string[] = [],
+): Promise<ShownDiff> {
+  const all = parsePatch(patch);
+  const isFlagged = ({ path }: FileDiff): number => Number(flagged.includes(path));
+  const chosen = all.toSorted((a, b) => isFlagged(b) - isFlagged(a)).slice(0, MOST_FILES);
+  const paths = chosen.map(({ path }) => path);
+  const edits = trajectoryId && paths.length > 0 ? await stepsThatChanged(trajectoryId, paths) : [];
+  const left = { characters: MOST_CHARACTERS, lines: MOST_OPEN_LINES };
+
+  async function show(file: FileDiff): Promise<ShownFile> {
+    if (file.hunks === null || file.hunks.length > left.characters) return { ...file, hunks: null, open: false };
+    left.characters -= file.hunks.length;
+    const hunks = readHunks(file.hunks);
+    const size = hunks.reduce((sum, { lines }) => sum + lines.length, 0);
+    const open = size <= (isFlagged(file) ? left.lines : Math.min(left.lines, BIG_FILE_LINES));
+    if (open) left.lines -= size;
+    const steps = hunks.map(({ lines }) => {
+      const changed = lines.filter(({ sign }) => sign === "+" || sign === "-").map(({ text }) => text);
+      return stepThatWrote(edits, file.path, changed);
+    });
+    return { ...file, open, steps, colours: open ? await colourHunks(file.path, hunks) : undefined };
+  }
+
+  const shown = new Map<FileDiff, ShownFile>();
+  for (const file of chosen) shown.set(file, await show(file));
+  const sum = (key: "added" | "removed"): number => all.reduce((total, file) => total + file[key], 0);
+  return {
+    files: all.flatMap((file) => shown.get(file) ?? []),
+    total: { files: all.length, added: sum("added"), removed: sum("removed") },
+  };
+}

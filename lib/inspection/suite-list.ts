@@ -1,0 +1,14 @@
+import type { BenchmarkInfo } from "@/lib/benchmarks/benchmark";
+import { benchmarkOf } from "@/lib/benchmarks/registry";
+import { db } from "@/lib/db/client";
+import type { Prisma } from "@/lib/db/generated/client";
+
+async function suitesWhere(where: Prisma.SuiteWhereInput): Promise<{ id: string; info: BenchmarkInfo }[]> {
+  const suites = await db.suite.findMany({ where, select: { id: true, benchmark: true }, orderBy: { id: "asc" } });
+  return suites.map(({ id, benchmark }) => ({ id, info: benchmarkOf(benchmark).info }));
+}
+
+export const allSuites = (): ReturnType<typeof suitesWhere> => suitesWhere({});
+
+export const runnableSuites = (): ReturnType<typeof suitesWhere> =>
+  suitesWhere({ cases: { some: { taskDigest: { not: null } } } });
