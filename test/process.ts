@@ -18,7 +18,7 @@ export interface FaultlineProcess {
 }
 
 /** Starts the real `faultline` command. A variable that is undefined in `env` is left out. */
-export function spawnFaultline(args: string[], env: Env = {}, options: SpawnOptionsWithoutStdio = {}): FaultlineProcess {
+export function spawnFaultline(args: string[], env: Env = {}, { bin = BIN, ...options }: SpawnOptionsWithoutStdio & { bin?: string } = {}): FaultlineProcess {
   const child = spawn(process.execPath, [bin, ...args], { env: { ...process.env, ...env }, ...options });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"] as const) child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
