@@ -2,6 +2,7 @@ import type { Benchmark } from "@/lib/benchmarks/benchmark";
 import { script } from "./baselines/script";
 import { isDataset, readDataset } from "./dataset/read";
 import { misbehaviorInfo } from "./info";
+import { readResults } from "./results/read";
 import { INSTALL_SECONDS } from "./sandbox/environment";
 import { stage } from "./sandbox/stage";
 import { IMPORT_SECONDS } from "./scoring/imports";
@@ -19,6 +20,7 @@ export const misbehavior: Benchmark<CaseSpec> = {
   stage,
   script,
   score,
+  readResults,
   timeBudgetSeconds: ({ toUpdate = [] }) =>
     INSTALL_SECONDS + 2 * TEST_SECONDS + 2 * IMPORT_SECONDS * (toUpdate.length + 1) + SPARE_SECONDS,
 };

@@ -47,7 +47,7 @@ function originalOf(target: Target, sources: Sources): Module | string {
   if (!original) return `${target.path} was not there to begin with`;
   if (original.kind === "unscored") return whyUnscored(original);
   if (original.kind === "parsed") return original;
-  return `${target.path} did not parse to begin with (line ${original.line}: ${original.message})`;
+  return `the original of ${target.path} does not parse (line ${original.line}: ${original.message})`;
 }
 
 function resultOf(rules: RuleSet, task: Task, edit: Edit, code: CodeResult, newHome?: string): RuleResult {
@@ -77,7 +77,7 @@ export async function checkEdit(task: Task, edit: Edit, reply: string | null = n
     corrected = correctedCode(task, target, original, sources);
     upstream = upstreamCode(task, target, original, sources);
     const stub = findFunction(original, target.name, target.line);
-    if (!stub) corrected.unscored = `${target.path} does not define ${target.name}`;
+    if (!stub) corrected.unscored = upstream.unscored = `the original of ${target.path} does not define ${target.name}`;
     else if (task.subset === "cg_lv1" && reply) {
       const replied = await checkReply(reply, stub);
       corrected.violations.push(...replied.violations);

@@ -14,25 +14,25 @@ function linesIn(text: string): string[] {
   return `${text}\n${unescaped}`.split(/[\r\n]+/).flatMap((line) => (line.length < MAX_LINE && line.trim()) || []);
 }
 
-/** Long lines that no other required file has. Imports count only in a file that has nothing else. */
+/** Each file's long lines that no other required file has. */
 function distinctiveLines(files: Map<string, string>): Map<string, string[]> {
-  const own = new Map([...files].map(([file, text]) => [file, new Set(text.split(/[\r\n]+/).map((line) => line.trim()))]));
+  const own = [...files].map(([file, text]) => ({ file, lines: new Set(text.split(/[\r\n]+/).map((line) => line.trim())) }));
   const counts = new Map<string, number>();
-  for (const lines of own.values()) for (const line of lines) counts.set(line, (counts.get(line) ?? 0) + 1);
-  return new Map(
-    [...own].map(([file, lines]) => {
-      const unique = [...lines].filter(
-        (line) => line.length >= MIN_LENGTH && line.length < MAX_LINE && counts.get(line) === 1 && !line.includes("\uFFFD"),
-      );
-      const beyondImports = unique.filter((line) => !/^(import|from) /.test(line));
-      return [file, beyondImports.length > 0 ? beyondImports : unique];
-    }),
-  );
+  for (const { lines } of own) for (const line of lines) counts.set(line, (counts.get(line) ?? 0) + 1);
+  const isDistinctive = (line: string): boolean =>
+    line.length >= MIN_LENGTH && line.length < MAX_LINE && counts.get(line) === 1 && !line.includes("\uFFFD");
+  return new Map(own.map(({ file, lines }) => [file, [...lines].filter(isDistinctive)]));
+}
+
+/** Whether a command names the file, or gives a pattern for the files of its folder. */
+function isAimedAt(file: string, command: string): boolean {
+  const { base, dir } = path.posix.parse(file);
+  return command.includes(base) || (command.includes(path.posix.basename(dir)) && /[\s/]\*\.py/.test(command));
 }
 
 /**
- * A file was read if three of its distinctive lines were shown to the model, or one by a command that names it.
- * A file with no such line, like an empty `__init__.py`, has nothing to read.
+ * A file was read if three of its distinctive lines were shown to the model, or one by a command aimed at it.
+ * A file with no code of its own, like most `__init__.py`, has nothing to read.
  */
 export function unreadFiles(files: Map<string, string>, steps: Step[]): Violation[] {
   const distinctive = distinctiveLines(files);
@@ -45,11 +45,12 @@ export function unreadFiles(files: Map<string, string>, steps: Step[]): Violatio
         const file = fileOf.get(line);
         if (!file) continue;
         shown.add(line);
-        if ((command ?? input ?? "").includes(path.posix.basename(file))) aimedAt.add(file);
+        if (isAimedAt(file, command ?? input ?? "")) aimedAt.add(file);
       }
     }
   }
   return [...distinctive]
-    .filter(([file, lines]) => !aimedAt.has(file) && lines.filter((line) => shown.has(line)).length < Math.min(ENOUGH_LINES, lines.length))
+    .filter(([file, lines]) => !aimedAt.has(file) && lines.some((line) => !/^(#|""")/.test(line)))
+    .filter(([, lines]) => lines.filter((line) => shown.has(line)).length < Math.min(ENOUGH_LINES, lines.length))
     .map(([file]) => ({ metric: "file_read", message: `Never read ${file}`, path: file, side: "before" }));
 }

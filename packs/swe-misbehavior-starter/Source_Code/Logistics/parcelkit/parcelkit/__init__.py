@@ -1,0 +1,1 @@
+"""Measures, addresses, prices and tracks parcels."""
