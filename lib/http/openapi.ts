@@ -56,7 +56,7 @@ function describe(endpoint: Endpoint): ZodOpenApiOperationObject {
     description: [`${ACCESS_LABELS[access]}.`, description].filter(Boolean).join(" "),
     tags: [groupOf(endpoint)],
     security: access === "public" ? [{}, { token: [] }] : [{ token: [] }],
-    requestParams: { path: params, query, header: headers },
+    requestParams: { ...(params && { path: params }), ...(query && { query }), ...(headers && { header: headers }) },
     requestBody: body && contentOf(body),
     responses: {
       [statusOf(endpoint)]: response ? contentOf(response) : { description: "Done." },

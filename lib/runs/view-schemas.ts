@@ -18,6 +18,7 @@ const StoredConfig = RunConfig.extend({
   name: z.string(),
   suite: z.string(),
   modes: z.array(z.string()),
+  agent: RunConfig.shape.agent.extend({ kind: z.string().describe("A brought run may name any agent.") }),
   model: ModelConfig.omit({ apiKey: true }).optional(),
   limits: Limits.extend({ totalCostUsd: z.number().optional() }),
 });
