@@ -9,13 +9,14 @@ export function register(program: Command): void {
     .command("reset-password <email>")
     .description("print a one-time link on which the account's holder picks a new password")
     .action(async (email: string, options: JsonOption) => {
-      const [{ createResetLink }, { OPERATOR }, { baseUrl }] = await Promise.all([
+      const [{ createResetLink }, { OPERATOR }, { baseUrl }, { runningInstance }] = await Promise.all([
         import("@/lib/accounts/credentials"),
         import("@/lib/accounts/viewer"),
         import("@/lib/settings"),
+        import("@/cli/startup/instance-file"),
       ]);
       const path = await withLocalInstance(() => createResetLink(OPERATOR, { email: email.trim().toLowerCase() }));
-      const url = baseUrl() + path;
+      const url = ((!process.env.FAULTLINE_PUBLIC_URL && (await runningInstance())?.url) || baseUrl()) + path;
       printResult(options, { url }, url);
       note("The link works once, for a day.");
     });

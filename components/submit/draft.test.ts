@@ -1,0 +1,108 @@
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { expect, it, onTestFinished } from "vitest";
+import { parse } from "yaml";
+import { defaultTemplates } from "@/lib/agents/mini-prompts";
+import { ddbenchInfo } from "@/lib/benchmarks/ddbench/info";
+import { misbehaviorInfo } from "@/lib/benchmarks/misbehavior/info";
+import { parseRunConfig } from "@/lib/runs/parse-config";
+import { commandOf, yamlOf } from "./config-text";
+import { draftOfRuns, newDraft } from "./draft";
+import { configOf, oneCaseConfigOf, previewConfigOf } from "./draft-config";
+
+const menu = {
+  benchmarks: [ddbenchInfo, misbehaviorInfo],
+  suites: [
+    { id: "bugs", benchmark: ddbenchInfo.id },
+    { id: "more-bugs", benchmark: ddbenchInfo.id },
+    { id: "bounds", benchmark: misbehaviorInfo.id },
+  ],
+};
+
+function typed(values, suites) {
+  const draft = newDraft(menu, suites);
+  return { ...draft, values: { ...draft.values, "model.name": "m", ...values } };
+}
+
+it("sends nothing that was left at its default, so that the run joins the shared entry", () => {
+  const untouched = {
+    "agent.replyMode": "tools",
+    "agent.systemTemplate": defaultTemplates().systemTemplate,
+    "agent.options.codeKit": "off",
+    "model.price.input": " ",
+    "limits.steps": "",
+  };
+  expect(configOf(typed(untouched, ["bounds"]), menu)).toEqual({
+    suite: "bounds",
+    model: { provider: "openai", name: "m" },
+    agent: { kind: "mini" },
+  });
+});
+
+it("keeps what was typed for another agent or benchmark out of the config", () => {
+  const values = { "model.apiKey": "k", "agent.systemTemplate": "Mine", "agent.command": "ls", "limits.totalCostUsd": "1" };
+  expect(configOf(typed({ ...values, "agent.kind": "no-op" }), menu)).toEqual({ suite: "bugs", agent: { kind: "no-op" } });
+  expect(configOf(typed({ "agent.options.codeKit": "tools" }), menu).agent).toEqual({ kind: "mini" });
+});
+
+it("fills in again exactly what linked runs were given", () => {
+  const shared = {
+    name: "Mine",
+    repeats: 3,
+    seed: 7,
+    visibility: "private",
+    model: { provider: "google", name: "m", price: { input: 0, output: 2 }, temperature: 0, openWeights: false },
+  };
+  const agent = { kind: "mini", replyMode: "text", commandMarkup: "xml", instanceTemplate: " {{ task }}\n", maxFormatErrors: 0 };
+  const limits = { minutes: 2, totalCostUsd: 9 };
+  const draft = draftOfRuns(menu, [
+    {
+      ...shared,
+      suite: "more-bugs",
+      agent,
+      select: { tier: [1], family: ["Crashes, hangs"], sample: 5 },
+      modes: ["context"],
+      limits: { ...ddbenchInfo.standardLimits, ...limits },
+    },
+    {
+      ...shared,
+      suite: "bounds",
+      agent: { ...agent, options: { codeKit: "tools" } },
+      select: { family: ["cg"], cases: ["a", "b"], sample: 5 },
+      modes: ["default"],
+      limits: { ...misbehaviorInfo.standardLimits, ...limits },
+    },
+  ]);
+  expect(parseRunConfig(configOf(draft, menu))).toEqual({
+    ...shared,
+    suite: ["more-bugs", "bounds"],
+    agent: { ...agent, options: { codeKit: "tools" } },
+    select: { tier: [1], family: ["Crashes, hangs", "cg"], cases: ["a", "b"], sample: 5 },
+    modes: ["context", "default"],
+    limits,
+  });
+});
+
+it("tries one private trial on each suite", () => {
+  const config = oneCaseConfigOf(typed({ repeats: "4" }, ["bugs", "bounds"]), menu);
+  expect(config).toMatchObject({ select: { sample: 1 }, modes: ["symptom", "default"], repeats: 1, visibility: "private" });
+});
+
+it("puts the key in neither the preview nor the copied text", () => {
+  const draft = typed({ "model.apiKey": "a-secret" });
+  expect(configOf(draft, menu).model.apiKey).toBe("a-secret");
+  const shown = [JSON.stringify(previewConfigOf(draft, menu)), yamlOf(configOf(draft, menu)), commandOf(configOf(draft, menu), "")];
+  expect(shown.join()).not.toContain("a-secret");
+});
+
+it("copies a command in which typed text stays text", () => {
+  const template = "$(echo ran) `echo ran` '\nYAML\necho ran\n{{ task }}";
+  const config = configOf(typed({ "agent.instanceTemplate": template }), menu);
+  const cwd = mkdtempSync(path.join(os.tmpdir(), "faultline-copy-"));
+  onTestFinished(() => rmSync(cwd, { recursive: true }));
+  const script = `faultline() { echo "$FAULTLINE_URL $*"; }\n${commandOf(config, "https://board.example")}`;
+  expect(execFileSync("bash", ["-c", script], { cwd }).toString()).toBe("https://board.example run run.yaml --wait\n");
+  expect(parse(readFileSync(path.join(cwd, "run.yaml"), "utf8")).agent.instanceTemplate).toBe(template);
+});

@@ -1,0 +1,24 @@
+import { expect } from "@playwright/test";
+
+export const KEY = "a-key-that-must-never-be-shown-1234";
+
+export const field = (page, label) => page.getByLabel(label, { exact: true });
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const summary = (page) => page.getByRole("region", { name: "Summary" });
+
+/** The form offers the agents that a worker has reported, so this waits for one. */
+export async function openForm(page, query = "") {
+  await expect.poll(async () => (await (await page.request.get("/api/v1/health")).json()).workers).toBeGreaterThan(0);
+  await page.goto(`/submit${query}`);
+  await expect(summary(page)).toContainText(/\d+ trials?/);
+}
+
+/** With the scripted model's default tokens, a call then costs $0.02. */
+export async function fillInModel(page, name, { baseUrl }) {
+  await field(page, "Provider").selectOption("openai-compatible");
+  await field(page, "Model name").fill(name);
+  await field(page, "Base URL").fill(`${baseUrl}/`);
+  await field(page, "API key").fill(` ${KEY} `);
+  await field(page, "Input").fill("10");
+  await field(page, "Output").fill("$100");
+}
