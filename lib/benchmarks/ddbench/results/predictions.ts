@@ -30,7 +30,8 @@ const hasPatchField = (value: unknown): boolean => isFields(value) && PATCH_FIEL
 /** JSON Lines, a list, or SWE-bench's object with one prediction per case id. */
 function recordsIn(content: string): unknown[] {
   const { values, cutOff } = readJsonValues(content.replace(/^[ \t]*#.*$/gm, ""));
-  if (cutOff) throw cutOff;
+  // Other files than predictions may have a torn last line, such as an agent's event log.
+  if (cutOff && (values.length === 0 || values.some(hasPatchField))) throw cutOff;
   const [only] = values;
   if (values.length !== 1 || hasPatchField(only)) return values;
   if (Array.isArray(only)) return only;

@@ -78,6 +78,11 @@ async function readFolder(root: string, folder: string, depth: number): Promise<
   for (const inner of folders) isRun ||= await isResult(root, path.join(folder, inner, "result.json"));
   if (isRun) return [await readRunFolder(root, folder, folders, files)];
 
+  // Other harnesses put predictions beside <id>/<id>.traj, and such a folder is brought for its trajectories.
+  for (const inner of folders) {
+    for (const end of [".traj", ".traj.json"]) if (await kindAt(path.join(root, folder, inner, inner + end))) return [];
+  }
+
   const runs: BroughtRun[] = [];
   for (const file of files.filter((name) => PREDICTIONS_NAME.test(name))) {
     runs.push(...((await readPredictions(root, path.join(folder, file))) ?? []));

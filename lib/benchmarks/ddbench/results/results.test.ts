@@ -64,6 +64,7 @@ describe("predictions", () => {
   it("are not found in other files", async () => {
     expect(await readFile(lines({ instance_id: "a", test_result: { patch: "" }, history: [] }))).toBeNull();
     expect(await readResults(folder({ "notes.txt": "hello" }))).toBeNull();
+    expect(await readResults(folder({ "preds.json": [record], "a-1/a-1.traj.json": {} }))).toBeNull();
   });
 });
 
