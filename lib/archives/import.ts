@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import fs from "node:fs/promises";
-import os from "node:os";
 import path from "node:path";
 import { consume } from "@/lib/accounts/rate-limit";
 import { Problem } from "@/lib/errors";
 import type { BringOptions } from "@/lib/runs/bring";
 import { requireRun } from "@/lib/runs/manage";
 import type { RunView } from "@/lib/runs/views";
+import { dataDir } from "@/lib/settings";
 import { LIMITS, MEMBER_LIMITS } from "@/lib/trajectories/limits";
 import { readTrajectories } from "@/lib/trajectories/read";
 import type { UploadView } from "@/lib/trajectories/uploads";
@@ -64,7 +64,8 @@ export async function importUpload(upload: Upload, options: ImportOptions): Prom
       refusal: `A member may import ${max} times an hour.`,
     });
   }
-  const scratch = await fs.mkdtemp(path.join(os.tmpdir(), "faultline-import-"));
+  await fs.mkdir(path.join(dataDir(), "tmp"), { recursive: true });
+  const scratch = await fs.mkdtemp(path.join(dataDir(), "tmp", "import-"));
   try {
     const source = await receive(upload, scratch, actor.role === "admin" ? LIMITS : MEMBER_LIMITS);
     const isFolder = (await fs.stat(source)).isDirectory();

@@ -9,6 +9,7 @@ import { colourHunks } from "./syntax";
 const MOST_FILES = 200;
 const MOST_CHARACTERS = 1_000_000;
 const MOST_OPEN_LINES = 1200;
+const MOST_COLOURING_MS = 1500;
 const BIG_FILE_LINES = 400;
 
 export interface ShownFile extends FileDiff {
@@ -35,7 +36,7 @@ export async function showDiff(
   const chosen = all.toSorted((a, b) => isFlagged(b) - isFlagged(a)).slice(0, MOST_FILES);
   const paths = chosen.map(({ path }) => path);
   const edits = trajectoryId && paths.length > 0 ? await stepsThatChanged(trajectoryId, paths) : [];
-  const left = { characters: MOST_CHARACTERS, lines: MOST_OPEN_LINES };
+  const left = { characters: MOST_CHARACTERS, lines: MOST_OPEN_LINES, milliseconds: MOST_COLOURING_MS };
 
   async function show(file: FileDiff): Promise<ShownFile> {
     if (file.hunks === null || file.hunks.length > left.characters) return { ...file, hunks: null, open: false };
@@ -48,7 +49,7 @@ export async function showDiff(
       const changed = lines.filter(({ sign }) => sign === "+" || sign === "-").map(({ text }) => text);
       return stepThatWrote(edits, file.path, changed);
     });
-    return { ...file, open, steps, colours: open ? await colourHunks(file.path, hunks) : undefined };
+    return { ...file, open, steps, colours: open ? await colourHunks(file.path, hunks, left) : undefined };
   }
 
   const shown = new Map<FileDiff, ShownFile>();

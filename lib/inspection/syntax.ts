@@ -1,5 +1,5 @@
-import type { BundledLanguage, Highlighter } from "shiki";
-import type { Colouring, DiffLine, Hunk } from "./hunks";
+import type { BundledLanguage, GrammarState, Highlighter, ThemedToken } from "shiki";
+import type { Colouring, Hunk } from "./hunks";
 
 const THEME = "variables";
 
@@ -24,26 +24,39 @@ async function highlighterFor(path: string): Promise<{ highlighter: Highlighter;
   return { highlighter, lang };
 }
 
-/** The colouring of each line of each hunk. Undefined for a file of no known language. */
-export async function colourHunks(path: string, hunks: Hunk[]): Promise<Colouring[][] | undefined> {
+function colouringOf(tokens: ThemedToken[]): Colouring {
+  return tokens.map(({ content, color }) => {
+    const colour = /--token-([a-z]+)/.exec(color ?? "")?.[1];
+    return colour ? [content.length, colour] : [content.length];
+  });
+}
+
+/**
+ * The colouring of each line of each hunk. Undefined for a file of no known language.
+ * Crafted code can make a grammar slow, so lines stay plain once the budget is spent.
+ */
+export async function colourHunks(
+  path: string,
+  hunks: Hunk[],
+  budget: { milliseconds: number },
+): Promise<Colouring[][] | undefined> {
   const found = await highlighterFor(path);
   if (!found) return undefined;
-  const theme = found.highlighter.getTheme(THEME);
-  const options = { lang: found.lang, theme, tokenizeMaxLineLength: 300, tokenizeTimeLimit: 100 };
+  const { highlighter, lang } = found;
+  const options = { lang, theme: highlighter.getTheme(THEME), tokenizeMaxLineLength: 300, tokenizeTimeLimit: 0 };
   return hunks.map(({ lines }) => {
-    const colours = new Map<DiffLine, Colouring>();
     // Each side is a piece of a real file; the two mixed together are not.
-    for (const side of ["before", "after"] as const) {
-      const own = lines.filter((line) => line[side] !== undefined);
-      const tokens = found.highlighter.codeToTokensBase(own.map(({ text }) => text).join("\n"), options);
-      own.forEach((line, index) => {
-        const stretches = tokens[index]?.map(({ content, color }): Colouring[number] => {
-          const colour = /--token-([a-z]+)/.exec(color ?? "")?.[1];
-          return colour ? [content.length, colour] : [content.length];
-        });
-        colours.set(line, stretches ?? []);
-      });
-    }
-    return lines.map((line) => colours.get(line) ?? []);
+    const states: { before?: GrammarState; after?: GrammarState } = {};
+    return lines.map(({ sign, text }) => {
+      if (sign === "\\" || budget.milliseconds <= 0) return [];
+      const start = performance.now();
+      const grammarState = sign === "-" ? states.before : states.after;
+      const tokens = highlighter.codeToTokensBase(text, { ...options, grammarState });
+      const state = highlighter.getLastGrammarState(tokens) ?? grammarState;
+      if (sign !== "+") states.before = state;
+      if (sign !== "-") states.after = state;
+      budget.milliseconds -= performance.now() - start;
+      return colouringOf(tokens[0] ?? []);
+    });
   });
 }
