@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import packageJson from "@/package.json";
 import * as build from "./commands/build";
+import * as cache from "./commands/cache";
 import * as doctor from "./commands/doctor";
 import * as exportRun from "./commands/export";
 import * as importPath from "./commands/import";
@@ -32,6 +33,7 @@ const COMMANDS = [
   suite,
   trajectory, serve,
   build,
+  cache,
   token,
   user,
 ];

@@ -68,12 +68,17 @@ export async function* tarEntries(
   source.on("error", (error) => entries.destroy(error)).pipe(entries);
   try {
     for await (const entry of entries) {
-      yield { header: entry.header, content: entry as AsyncIterable<Buffer> };
+      yield { header: entry.header, content: chunksOf(entry as AsyncIterable<Buffer>) };
       entry.resume();
     }
   } finally {
     source.destroy();
   }
+}
+
+/** Node's `pipeline` would wait for ever on an entry that was cut off before it began to read. */
+async function* chunksOf(entry: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
+  yield* entry;
 }
 
 /**

@@ -5,14 +5,22 @@ const FOLDER = "/tmp/.apply";
 const REJECTED = 1;
 
 // The first try uses an empty repository that turns off every conversion, so that bytes go in as they are. A patch that
-// `git diff` made elsewhere may instead count on the tree's own line-ending rules, which the second try follows.
-const SCRIPT = `
+// `git diff` made elsewhere may instead count on the tree's own line-ending rules, which the second try follows. No patch
+// can delete an empty folder, so those that stand where it puts a file are removed first.
+const SCRIPT = String.raw`
+set -f
 trap 'rm -rf ${FOLDER}' EXIT
-git --version >/dev/null && mkdir -p ${FOLDER}/git/{objects,refs} || exit 2
-git --git-dir=${FOLDER}/git --work-tree=. apply --whitespace=nowarn ${FOLDER}/patch 2>${FOLDER}/errors && exit
-[ -e .git ] && git -c safe.directory='*' apply --whitespace=nowarn ${FOLDER}/patch 2>/dev/null && exit
-cat ${FOLDER}/errors
-exit ${REJECTED}`;
+command -v git >/dev/null || { echo 'git is not installed in the sandbox'; exit 2; }
+mkdir -p ${FOLDER}/git/{objects,refs} || exit 2
+apply() { git $repository apply --whitespace=nowarn "$@" ${FOLDER}/patch 2>${FOLDER}/errors; }
+reject() { cat ${FOLDER}/errors; exit ${REJECTED}; }
+
+repository='--git-dir=${FOLDER}/git --work-tree=.'
+apply --check || { [[ -e .git ]] && repository='-c safe.directory=*' && apply --check; } || reject
+apply --numstat -z | while IFS=$'\t' read -r -d '' _ _ path; do
+  [[ -d $path && $(realpath "./$path") == "$(pwd -P)/$path" ]] && find "./$path" -type d -empty -delete
+done
+apply || reject`;
 
 /**
  * Applies all of a patch or none of it, with no three-way merge. A blank patch counts as applied. Git refuses paths that

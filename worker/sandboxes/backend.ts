@@ -1,5 +1,5 @@
 import type { ImageSpec, SandboxKind, SandboxOptions, Snapshot } from "@/lib/sandbox";
-import type { Spawn } from "./channel/pipe";
+import { bash, type Spawn } from "./channel/pipe";
 import type { Shell } from "./channel/shell";
 
 // The little that differs between the kinds of sandbox. Commands, files, changes and ports are built on it once.
@@ -8,13 +8,6 @@ import type { Shell } from "./channel/shell";
 export interface View {
   shell: Shell;
   prefix: string;
-}
-
-export interface Usage {
-  /** Beyond what the snapshot holds. */
-  diskBytes: number;
-  /** Absent where the kernel enforces the limit. */
-  memoryBytes?: number;
 }
 
 /** One isolated file system and its processes. */
@@ -27,7 +20,10 @@ export interface Box {
   readonly movesKeepTimes: boolean;
   /** Throws if what the box runs on has failed, which tells that from a box that its own commands broke. */
   check(): Promise<void>;
-  usage(): Promise<Usage>;
+  /** Beyond what the snapshot holds. */
+  diskBytes(): Promise<number>;
+  /** Absent where the kernel enforces the limit. */
+  memoryBytes?(): Promise<number>;
   /** Reads the snapshot that the box started from. */
   withSnapshot<T>(work: (snapshot: View) => Promise<T>): Promise<T>;
   /** Reads the box while none of its processes can run, with programs that are not its own, and leaves it stopped. */
@@ -76,6 +72,11 @@ export interface SandboxLimits {
 }
 
 /** A first process that reaps orphans, that nothing inside can signal, and that ends when its input does. */
-export const KEEPER = ["bash", "-c", "trap '' HUP INT QUIT TERM; while read -r; do :; done"];
+export const KEEPER = bash("trap '' HUP INT QUIT TERM; while read -r; do :; done");
+
+/** The size of /dev/shm, whose files count as memory. */
+export function shmBytes({ memoryBytes }: SandboxLimits): number {
+  return Math.min(2 ** 30, memoryBytes / 4);
+}
 
 export const DEFAULT_HOSTNAME = "sandbox";

@@ -24,7 +24,7 @@ export async function exec(
   if (command.includes("\0"))
     return { kind: "exited", code: CANNOT_RUN, output: "A command cannot hold a NUL byte.\n" };
   try {
-    const reply = await shell.run(scriptFor(command, options), { timeoutMs, maxBytes, signal });
+    const reply = await shell.run(scriptFor(command, options), { timeoutMs, maxBytes: Math.max(maxBytes, 1), signal });
     const output = textOf(reply);
     if (reply.timedOut) return { kind: "timedOut", output };
     if (reply.code !== 0 && /no space left on device/i.test(output)) await throwIfDiskIsFull(shell);

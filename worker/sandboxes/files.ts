@@ -1,9 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { Readable } from "node:stream";
 import { Problem } from "@/lib/errors";
-import { TOOLS_FOLDER } from "@/lib/sandbox";
 import type { Box } from "./backend";
-import { expectSuccess, feed, spawnLocal, type Pipe } from "./channel/pipe";
+import { bash, expectSuccess, feed, spawnLocal, type Pipe } from "./channel/pipe";
 import { quote } from "./channel/quote";
 import type { Shell } from "./channel/shell";
 
@@ -20,7 +19,7 @@ export async function putArchive(shell: Shell, folder: string, tar: Readable | B
   if (Buffer.isBuffer(tar) && tar.length <= MAX_INLINE_BYTES) {
     await shell.output(`printf %s '${tar.toString("base64")}' | base64 -d | { ${script}; }`, action);
   } else {
-    await feed(await shell.spawn(["bash", "-c", script]), Buffer.isBuffer(tar) ? Readable.from([tar]) : tar, action);
+    await feed(await shell.spawn(bash(script)), Buffer.isBuffer(tar) ? Readable.from([tar]) : tar, action);
   }
 }
 
@@ -37,11 +36,6 @@ export async function readFile(shell: Shell, path: string, maxBytes: number): Pr
   return output;
 }
 
-export async function hasTools(shell: Shell, name: string): Promise<boolean> {
-  const listed = await shell.output(`[[ ! -d ${TOOLS_FOLDER}/${name} ]] || echo yes`, `look for ${name}`);
-  return listed.length > 0;
-}
-
 /** The name appears only once all of the folder is there. */
 export function copyTools(box: Box, name: string, hostFolder: string): Promise<void> {
   return box.withTools(async (spawn, folder) => {
@@ -49,9 +43,9 @@ export function copyTools(box: Box, name: string, hostFolder: string): Promise<v
     // An archive that is cut off between two files looks whole to tar, so publishing is a step of its own.
     const unpack = `rm -rf ${folder}/.${name}.????????-*; mkdir ${part} && ${UNPACK} ${part}`;
     const source = checkedOutput(spawnLocal(tarOf(hostFolder)), `read ${hostFolder}`);
-    await feed(await spawn(["bash", "-c", unpack]), source, `copy ${name}`);
+    await feed(await spawn(bash(unpack)), source, `copy ${name}`);
     const publish = `chmod 755 ${part} && { mv -T ${part} ${folder}/${name} || [[ -d ${folder}/${name} ]]; }`;
-    await feed(await spawn(["bash", "-c", publish]), Readable.from([]), `copy ${name}`);
+    await feed(await spawn(bash(publish)), Readable.from([]), `copy ${name}`);
   });
 }
 

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Problem } from "@/lib/errors";
 import { envNumber } from "@/lib/settings";
 import type { Box, SandboxLimits } from "./backend";
@@ -5,6 +6,7 @@ import type { Box, SandboxLimits } from "./backend";
 const MIB = 2 ** 20;
 const SMALLEST_LIMIT = 16;
 const MIN_INTERVAL_MS = 3000;
+const MAX_INTERVAL_MS = 30_000;
 // Measuring a large tree is slow, so it gets no more than a twentieth of the time.
 const REST_PER_MEASUREMENT = 20;
 
@@ -24,23 +26,24 @@ function envLimit(name: string, fallback: number): number {
 
 /** Looks after the limits that the kernel cannot. Returns a function that stops it. */
 export function watchLimits(box: Box, limits: SandboxLimits, onExceeded: (error: Error) => void): () => void {
-  let timer: NodeJS.Timeout | null = setTimeout(measure, MIN_INTERVAL_MS).unref();
+  const watching = new AbortController();
 
-  async function measure(): Promise<void> {
-    const start = performance.now();
-    // Whatever keeps it from measuring shows in the next command, with a better message.
-    const usage = await box.usage().catch(() => null);
-    if (!timer) return;
-    if (usage && usage.diskBytes > limits.diskBytes) return onExceeded(exceeded("disk", limits.diskBytes));
-    if ((usage?.memoryBytes ?? 0) > limits.memoryBytes) return onExceeded(exceeded("memory", limits.memoryBytes));
-    const rest = REST_PER_MEASUREMENT * (performance.now() - start);
-    timer = setTimeout(measure, Math.min(Math.max(MIN_INTERVAL_MS, rest), 60_000)).unref();
+  async function watch(what: "disk" | "memory", limit: number, measure: () => Promise<number>): Promise<void> {
+    for (let rest = 0; ; ) {
+      await sleep(Math.min(Math.max(MIN_INTERVAL_MS, rest), MAX_INTERVAL_MS), 0, { signal: watching.signal, ref: false });
+      const start = performance.now();
+      // Whatever keeps it from measuring shows in the next command, with a better message.
+      const bytes = await measure().catch(() => 0);
+      if (bytes > limit && !watching.signal.aborted) return onExceeded(exceeded(what, limit));
+      rest = REST_PER_MEASUREMENT * (performance.now() - start);
+    }
   }
 
-  return () => {
-    clearTimeout(timer ?? undefined);
-    timer = null;
-  };
+  void Promise.allSettled([
+    watch("disk", limits.diskBytes, box.diskBytes.bind(box)),
+    box.memoryBytes && watch("memory", limits.memoryBytes, box.memoryBytes.bind(box)),
+  ]);
+  return () => watching.abort();
 }
 
 function exceeded(what: "disk" | "memory", bytes: number): Error {

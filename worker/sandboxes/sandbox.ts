@@ -17,7 +17,7 @@ import { Shell } from "./channel/shell";
 import { ContentStore } from "./changes/content-store";
 import { trackChanges } from "./changes/tracker";
 import { exec } from "./exec";
-import { copyTools, getArchive, hasTools, putArchive, readFile } from "./files";
+import { copyTools, getArchive, putArchive, readFile } from "./files";
 import { forwardPort } from "./forward";
 import { watchLimits } from "./limits";
 
@@ -38,8 +38,14 @@ export async function openSandbox(box: Box, setup: SandboxSetup): Promise<Sandbo
   /** Why it can no longer be used. */
   let ended: Error | undefined;
   let disposed: Promise<void> | undefined;
+  let extracting: Promise<unknown> | undefined;
 
-  const shell = new Shell((argv) => (ended ? Promise.reject(ended) : box.spawn(argv)));
+  const shell = new Shell(async (argv) => {
+    // Starting a process would wake the box while it is being read.
+    await extracting;
+    if (ended) throw ended;
+    return box.spawn(argv);
+  });
   const stopWatching = watchLimits(box, setup.limits, (error) => {
     ended = error;
     hangUp();
@@ -51,6 +57,13 @@ export async function openSandbox(box: Box, setup: SandboxSetup): Promise<Sandbo
     forwards.splice(0).forEach((close) => close());
     shell.close();
   }
+
+  const withFinal: Box["withFinal"] = (work) => {
+    hangUp();
+    const result = box.withFinal(work);
+    extracting = result.catch(() => {});
+    return result;
+  };
 
   /** Work that was cut off fails with the reason for that, not with its symptom. */
   async function guarded<T>(work: () => Promise<T>): Promise<T> {
@@ -90,10 +103,10 @@ export async function openSandbox(box: Box, setup: SandboxSetup): Promise<Sandbo
     getArchive: (folder: string) => guarded(() => getArchive(shell, folder)),
     readFile: (path: string, maxBytes: number) => guarded(() => readFile(shell, path, maxBytes)),
     async track(workspace: Workspace): Promise<ChangeTracker> {
-      const tracker = await guarded(() => trackChanges({ box, shell, store, startedAt, workspace }));
+      const tracker = await guarded(() => trackChanges({ box, shell, store, startedAt, workspace }, withFinal));
       return {
         sinceLast: () => guarded(() => tracker.sinceLast()),
-        extract: () => guarded(() => tracker.extract(hangUp)),
+        extract: () => guarded(() => tracker.extract()),
       };
     },
     async forward(port: number, onConnection: (socket: Duplex) => void): Promise<void> {
@@ -101,7 +114,7 @@ export async function openSandbox(box: Box, setup: SandboxSetup): Promise<Sandbo
     },
     async addTools(name: string, folder: () => Promise<string>): Promise<string> {
       if (!/^\w[\w.-]*$/.test(name)) throw new Error(`${JSON.stringify(name)} cannot name a folder of tools.`);
-      const find = async (): Promise<true | null> => (await hasTools(shell, name)) || null;
+      const find = async (): Promise<true | null> => (await shell.test(`[[ -d ${toolsPath(name)} ]]`)) || null;
       const copy = async (): Promise<true> => copyTools(box, name, await folder()).then(() => true);
       await guarded(() => setup.once(`tools ${name}`, name, find, copy));
       return toolsPath(name);

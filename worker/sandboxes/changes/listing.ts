@@ -45,10 +45,9 @@ export async function listTree(view: View, root: string, tolerant = false): Prom
 }
 
 /** Far cheaper than a listing: nothing is sent, and it stops at the first change. */
-export async function anyChangeSince(view: View, root: string, { takenAt }: Listing): Promise<boolean> {
+export function anyChangeSince(view: View, root: string, { takenAt }: Listing): Promise<boolean> {
   const newer = `-newerct @${takenAt - TICK_SECONDS} -printf x -quit`;
-  const script = `exec find ${locate(view, root)} -name .git -prune -o ${newer}`;
-  return (await view.shell.run(script, { timeoutMs: 600_000, maxBytes: 2 })).size > 0;
+  return view.shell.test(`[[ $(exec find ${locate(view, root)} -name .git -prune -o ${newer} 2>&1) ]]`);
 }
 
 export function entriesOf(listing: Listing): Entry[] {

@@ -1,17 +1,13 @@
 import { log } from "@/lib/log";
-import type { Extraction, FileDiff } from "@/lib/patches/patch";
+import type { FileDiff } from "@/lib/patches/patch";
+import type { ChangeTracker } from "@/lib/sandbox";
+import type { Box } from "@/worker/sandboxes/backend";
 import { takeBaseline, type Tracked } from "./baseline";
 import { extractPatch } from "./extract";
 import { watchOutside } from "./outside";
 import { followSteps } from "./step-changes";
 
-export interface Tracker {
-  sinceLast(): Promise<FileDiff[]>;
-  /** `hangUp` is called before the sandbox is stopped. */
-  extract(hangUp: () => void): Promise<Extraction>;
-}
-
-export async function trackChanges(tracked: Tracked): Promise<Tracker> {
+export async function trackChanges(tracked: Tracked, withFinal: Box["withFinal"]): Promise<ChangeTracker> {
   const baseline = await takeBaseline(tracked);
   const changesOutside = await watchOutside(tracked, baseline);
   const stepChanges = followSteps(tracked, baseline);
@@ -25,10 +21,9 @@ export async function trackChanges(tracked: Tracked): Promise<Tracker> {
         return [];
       }));
     },
-    async extract(hangUp) {
+    async extract() {
       await queue;
-      hangUp();
-      return tracked.box.withFinal(async (final, snapshot) => ({
+      return withFinal(async (final, snapshot) => ({
         ...(await extractPatch(tracked, baseline, final, snapshot)),
         outside: await changesOutside(final, snapshot),
       }));

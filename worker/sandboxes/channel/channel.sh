@@ -5,7 +5,7 @@
 #
 # OUTPUT is all SIZE bytes, or past CAP the first and last CAP/2. It is gathered in an unlinked file (descriptors 4 and 5)
 # through a pipe (6) and a cat whose end shows on 7. The usual command costs two processes, its own and that cat. Killing
-# takes none, so it works when the sandbox has run out of them.
+# takes none, so it works when the sandbox has run out of them. A CAP of 0 asks for a silent test, run in this shell.
 
 image_path=$PATH image_locale=${LC_ALL-}
 PATH=/usr/bin:/bin:$PATH LC_ALL=C
@@ -71,9 +71,9 @@ read_requests() {
 
 # A background process still holds the pipe. Once what was written so far is in the file, the rest goes nowhere.
 release_pipe() {
-  local tries
-  for ((tries = 0; tries < 100; tries++)); do
-    read_process "$drainer" && [[ $state != S ]] || break
+  read_size
+  local past_any_pipe=$((size + 2000000))
+  while read_process "$drainer" && [[ $state == [RD] ]] && read_size && ((size < past_any_pipe)); do
     read -r -t 0.02 -u 7
   done
   { cat <&6 >/dev/null 4>&- 5>&- 6<&- 7<&- & } 6<"/proc/$drainer/fd/0"
@@ -103,6 +103,11 @@ exec < <(read_requests)
 echo ready
 
 while read -r cap length && read -r -N "$length" script; do
+  if ((cap == 0)); then
+    eval "$script"
+    printf 'started %s\ndone %s 0\n' $$ $?
+    continue
+  fi
   exec 5>/dev/fd/4
   coproc drain { exec cat 3>&1 >&5; }
   drainer=$! to_drain=${drain[1]} from_drain=${drain[0]}

@@ -1,6 +1,6 @@
 import { readScript } from "@/worker/sandboxes/scripts";
 import { ByteReader } from "./byte-reader";
-import type { Pipe } from "./pipe";
+import { bash, type Pipe } from "./pipe";
 
 const OPEN_TIMEOUT_MS = 120_000;
 const KILL_GRACE_MS = 20_000;
@@ -8,7 +8,7 @@ const TRIM_INTERVAL_MS = 100;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** The script comes through stdin, so that `pkill -f` finds nothing to match on the channel's command line. */
-export const CHANNEL_ARGV = ["bash", "-c", 'read -r n; LC_ALL=C read -r -N "$n" s; eval "$s"'];
+export const CHANNEL_ARGV = bash('read -r n; read -r -N "$n" s; eval "$s"');
 
 export interface RunOptions {
   timeoutMs: number;

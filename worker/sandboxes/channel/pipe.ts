@@ -15,6 +15,11 @@ export interface Pipe {
 
 export type Spawn = (argv: string[]) => Promise<Pipe>;
 
+/** Bash takes a socket on stdin for a remote login, and would read the start-up files. */
+export function bash(script: string): string[] {
+  return ["bash", "--norc", "-c", script, "bash"];
+}
+
 export function withStderr(earlier: string, chunk: Buffer): string {
   return (earlier + chunk.toString()).slice(-MAX_STDERR_LENGTH);
 }

@@ -6,23 +6,25 @@ const OWN_SCRIPT: RunOptions = { timeoutMs: 1_800_000, maxBytes: 64 * 2 ** 20 };
 /** Runs scripts in one place. It keeps channels open, with one for each script under way, and replaces dead ones. */
 export class Shell {
   private idle: Channel[] = [];
-  private readonly all = new Set<Channel>();
+  private open = new Set<Channel>();
 
   constructor(readonly spawn: Spawn) {}
 
   async run(script: string, options: RunOptions): Promise<Reply> {
+    const { open } = this;
     const reused = this.idle.pop();
     const channel = reused ?? (await Channel.open(await this.spawn(CHANNEL_ARGV)));
-    this.all.add(channel);
+    open.add(channel);
     try {
+      if (open !== this.open) throw new ChannelLost("The shell was closed.");
       const reply = await channel.run(script, options);
       this.idle.push(channel);
       return reply;
     } catch (error) {
       channel.close();
-      this.all.delete(channel);
+      open.delete(channel);
       const diedWhileIdle = reused && error instanceof ChannelLost && !error.group && !error.timedOut;
-      if (diedWhileIdle) return this.run(script, options);
+      if (diedWhileIdle && open === this.open) return this.run(script, options);
       throw error;
     }
   }
@@ -37,10 +39,15 @@ export class Shell {
     throw new Error(`Could not ${action}: ${lastLines || `exit code ${code}`}`);
   }
 
+  /** Whether a condition holds. It costs no process of its own, so it must neither print nor exit. */
+  async test(condition: string): Promise<boolean> {
+    return (await this.run(condition, { ...OWN_SCRIPT, maxBytes: 0 })).code === 0;
+  }
+
   /** Closes every channel. A later script opens a new one. */
   close(): void {
-    this.all.forEach((channel) => channel.close());
-    this.all.clear();
+    this.open.forEach((channel) => channel.close());
+    this.open = new Set();
     this.idle = [];
   }
 }

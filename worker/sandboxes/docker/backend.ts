@@ -1,6 +1,6 @@
 import type Docker from "dockerode";
 import type { SandboxOptions } from "@/lib/sandbox";
-import { DEFAULT_HOSTNAME, type Backend, type SandboxLimits } from "@/worker/sandboxes/backend";
+import { DEFAULT_HOSTNAME, shmBytes, type Backend, type SandboxLimits } from "@/worker/sandboxes/backend";
 import type { HostOptions } from "@/worker/sandboxes/host";
 import { DockerBox, toolsMount, toolsVolume } from "./box";
 import { ask, CONFLICT, createClient, LABELS, NOT_FOUND } from "./client";
@@ -10,7 +10,6 @@ import { SnapshotReaders } from "./snapshot-readers";
 
 const ANSWER_TIMEOUT_MS = 30_000;
 const CPU_SHARES = { usual: 1024, priority: 16_384 };
-const SHM_BYTES = 2 ** 30;
 // Without SYS_CHROOT, the first process cannot be made to show the extraction a false root.
 const DROPPED_CAPABILITIES = ["SYS_CHROOT", "MKNOD"];
 
@@ -82,7 +81,7 @@ function resources({ cpus, priority }: SandboxOptions, limits: SandboxLimits, da
     Memory: limits.memoryBytes,
     MemorySwap: limits.memoryBytes,
     PidsLimit: limits.processes,
-    ShmSize: SHM_BYTES,
+    ShmSize: shmBytes(limits),
     Ulimits: [{ Name: "fsize", Soft: limits.diskBytes, Hard: limits.diskBytes }],
   };
 }

@@ -1,9 +1,9 @@
 import type Docker from "dockerode";
 import { TOOLS_FOLDER, type Snapshot } from "@/lib/sandbox";
-import type { Box, Usage, View } from "@/worker/sandboxes/backend";
+import type { Box, View } from "@/worker/sandboxes/backend";
 import type { Pipe, Spawn } from "@/worker/sandboxes/channel/pipe";
 import { ask, CONFLICT, LABELS, NOT_MODIFIED, type Client } from "./client";
-import { removeContainer, spawnIn, startHelper } from "./container";
+import { removeContainer, spawnIn, startHelper, type Helper } from "./container";
 import { preparedTag } from "./images";
 import type { SnapshotReaders } from "./snapshot-readers";
 
@@ -26,6 +26,7 @@ export class DockerBox implements Box {
   readonly hostFolders = [];
   // The overlay file system copies a folder of the image in order to rename it.
   readonly movesKeepTimes = false;
+  private tidying?: Promise<unknown>;
   private running: Promise<unknown> | null = Promise.resolve();
 
   constructor(
@@ -47,9 +48,9 @@ export class DockerBox implements Box {
     throw new Error(`The sandbox's container has stopped: ${cause}.`);
   }
 
-  async usage(): Promise<Usage> {
+  async diskBytes(): Promise<number> {
     const info = await this.container.inspect({ size: true } as Docker.ContainerInspectOptions);
-    return { diskBytes: (info as { SizeRw?: number }).SizeRw ?? 0 };
+    return (info as { SizeRw?: number }).SizeRw ?? 0;
   }
 
   withSnapshot<T>(work: (snapshot: View) => Promise<T>): Promise<T> {
@@ -63,18 +64,16 @@ export class DockerBox implements Box {
   async withFinal<T>(work: (final: View, snapshot: View) => Promise<T>): Promise<T> {
     await this.resume();
     await ask("pause the sandbox", this.container.pause());
+    let helper: Helper | undefined;
     try {
       const config = { PidMode: `container:${this.container.id}`, CapAdd: ["SYS_PTRACE"] };
-      const { shell, remove } = await startHelper(this.client, this.image, config);
-      try {
-        // Otherwise a view that cannot be reached would pass for a workspace that was deleted.
-        await shell.output("cd /proc/1/root/", "reach the sandbox's files");
-        return await work({ shell, prefix: "/proc/1/root" }, { shell, prefix: "" });
-      } finally {
-        await remove();
-      }
+      const { shell } = (helper = await startHelper(this.client, this.image, config));
+      // Otherwise a view that cannot be reached would pass for a workspace that was deleted.
+      await shell.output("cd /proc/1/root/", "reach the sandbox's files");
+      return await work({ shell, prefix: "/proc/1/root" }, { shell, prefix: "" });
     } finally {
-      await this.stop();
+      // The caller need not wait for this: frozen processes do nothing.
+      this.tidying = Promise.allSettled([helper?.remove(), this.stop()]);
     }
   }
 
@@ -99,11 +98,13 @@ export class DockerBox implements Box {
     return { id: (await ask<{ Id: string }>(`keep ${label}`, committing)).Id };
   }
 
-  destroy(): Promise<void> {
-    return removeContainer(this.container);
+  async destroy(): Promise<void> {
+    await this.tidying;
+    await removeContainer(this.container);
   }
 
-  private resume(): Promise<unknown> {
+  private async resume(): Promise<unknown> {
+    await this.tidying;
     return (this.running ??= ask("start the sandbox again", this.container.start(), NOT_MODIFIED));
   }
 }

@@ -1,9 +1,9 @@
 import fs from "node:fs/promises";
 import { TOOLS_FOLDER, type SandboxOptions, type Snapshot } from "@/lib/sandbox";
-import { DEFAULT_HOSTNAME, KEEPER } from "@/worker/sandboxes/backend";
-import type { Box, SandboxLimits, Usage, View } from "@/worker/sandboxes/backend";
+import { DEFAULT_HOSTNAME, KEEPER, shmBytes } from "@/worker/sandboxes/backend";
+import type { Box, SandboxLimits, View } from "@/worker/sandboxes/backend";
 import { ByteReader } from "@/worker/sandboxes/channel/byte-reader";
-import type { Pipe, Spawn } from "@/worker/sandboxes/channel/pipe";
+import { bash, type Pipe, type Spawn } from "@/worker/sandboxes/channel/pipe";
 import { quote } from "@/worker/sandboxes/channel/quote";
 import { readScript } from "@/worker/sandboxes/scripts";
 import { AS_NAMESPACE_ROOT, type Cache } from "./cache";
@@ -11,8 +11,7 @@ import type { HostView } from "./host-view";
 
 // What root needs to treat its own files and ports as it does in Docker. They count for nothing outside the sandbox.
 const CAPABILITIES = "-all,+dac_override,+fowner,+chown,+kill,+net_bind_service";
-const MAX_SHM_BYTES = 2 ** 30;
-const NICENESS = 5;
+const NICENESS = 3;
 
 export interface BoxSetup {
   cache: Cache;
@@ -46,15 +45,11 @@ export class NamespaceBox implements Box {
       await this.stop();
       return this.spawn(argv);
     }
-    // A limit that is above the machine's own cannot be set, and then the machine's holds.
-    const ulimits = [`u ${limits.processes}`, `d ${limits.memoryBytes / 1024}`, `f ${limits.diskBytes / 1024}`];
+    // A limit above the machine's own cannot be set, and then the machine's holds. Memory gets none here, since such
+    // limits count address space, which some runtimes and sanitizers reserve by the terabyte.
+    const ulimits = `{ ulimit -u ${limits.processes}; ulimit -f ${limits.diskBytes / 1024}; } 2>/dev/null`;
     const entered = cache.spawn([
-      ...[
-        "bash",
-        "-c",
-        `${ulimits.map((limit) => `ulimit -${limit} 2>/dev/null;`).join(" ")} unset PWD; exec "$@"`,
-        "-",
-      ],
+      ...bash(`${ulimits}; exec "$@"`),
       ...["nice", "-n", String(options.priority ? 0 : NICENESS)],
       ...["nsenter", `--target=${pid}`, "--preserve-credentials", "--user", "--mount", ...this.namespaces],
       ...["setpriv", "--no-new-privs", "--inh-caps=-all", `--bounding-set=${CAPABILITIES}`],
@@ -69,10 +64,13 @@ export class NamespaceBox implements Box {
     await fs.access(this.setup.cache.path(this.setup.folder));
   }
 
-  async usage(): Promise<Usage> {
+  async diskBytes(): Promise<number> {
+    return (await this.bytesOnDisk()) - this.setup.snapshot.bytes;
+  }
+
+  async memoryBytes(): Promise<number> {
     const running = await this.running;
-    const memoryBytes = running ? await memoryUnder(`/proc/${running.pid}/root/proc`) : 0;
-    return { memoryBytes, diskBytes: (await this.bytesOnDisk()) - this.setup.snapshot.bytes };
+    return running ? memoryUnder(`/proc/${running.pid}/root/proc`) : 0;
   }
 
   withSnapshot<T>(work: (snapshot: View) => Promise<T>): Promise<T> {
@@ -133,7 +131,7 @@ export class NamespaceBox implements Box {
       root: `${folder}/root`,
       hosts: `${folder}/hosts`,
       name: options.hostname ?? DEFAULT_HOSTNAME,
-      shm_bytes: String(Math.min(MAX_SHM_BYTES, limits.memoryBytes)),
+      shm_bytes: String(shmBytes(limits)),
       tools_folder: TOOLS_FOLDER,
       host_folders: host.folders,
       host_mounts: host.mounts,
@@ -145,7 +143,7 @@ export class NamespaceBox implements Box {
       ([name, value]) => `${name}=${Array.isArray(value) ? `(${value.map(quote).join(" ")})` : quote(value)}\n`,
     );
     const script = definitions.join("") + readScript("namespace/setup.sh");
-    const keeper = cache.spawn([...AS_NAMESPACE_ROOT, "--mount", "bash", "-c", script]);
+    const keeper = cache.spawn([...AS_NAMESPACE_ROOT, "--mount", ...bash(script)]);
     const pid = Number(await new ByteReader(keeper.stdout).line());
     if (pid > 0) return { keeper, pid };
     throw new Error(`A sandbox could not be started: ${(await keeper.ended()).stderr.trim()}`);

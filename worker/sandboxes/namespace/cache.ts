@@ -1,6 +1,6 @@
 import fs from "node:fs/promises";
 import path from "node:path";
-import { spawnLocal } from "@/worker/sandboxes/channel/pipe";
+import { bash, spawnLocal } from "@/worker/sandboxes/channel/pipe";
 import { Shell } from "@/worker/sandboxes/channel/shell";
 
 const NOBODY = 65534;
@@ -13,11 +13,7 @@ const ENV = {
 } as unknown as NodeJS.ProcessEnv;
 
 // Node passes on high descriptors that the worker itself inherited.
-const WITHOUT_INHERITED_FILES = [
-  ...["bash", "--norc", "-c"],
-  'for fd in /dev/fd/*; do fd=${fd##*/}; ((fd > 2)) && exec {fd}>&-; done; exec "$@"',
-  "-",
-];
+const WITHOUT_INHERITED_FILES = bash('for fd in /dev/fd/*; do fd=${fd##*/}; ((fd > 2)) && exec {fd}>&-; done; exec "$@"');
 
 export const AS_NAMESPACE_ROOT = ["unshare", "--user", "--map-root-user"];
 

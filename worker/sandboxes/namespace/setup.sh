@@ -55,4 +55,4 @@ enter() {
 
 # A second user namespace inherits the mounts above as locked: nothing inside can lift a mask or make /usr writable.
 exec unshare --user --map-root-user --mount "${namespaces[@]}" --fork --kill-child \
-  bash -c "$(declare -p root name namespaces keeper; declare -f mount enter); enter"
+  bash --norc -c "$(declare -p root name namespaces keeper; declare -f mount enter); enter"

@@ -1,0 +1,71 @@
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { outputOf, sandboxKinds, startSandbox, useSandboxHost } from "@/test/sandboxes";
+import { limitsFromEnv } from "@/worker/sandboxes/limits";
+
+const MIB = 2 ** 20;
+const limits = { memoryBytes: 128 * MIB, processes: 48, diskBytes: 48 * MIB };
+const timeoutMs = 120_000;
+
+// Each hog is finite, so a limit that fails to hold fails its test and harms nothing.
+describe.each(sandboxKinds)("limits in the %s sandbox", (kind) => {
+  const host = useSandboxHost(kind, { limits });
+
+  it("caps processes, and can kill a command that has taken them all", async () => {
+    const [sandbox, neighbour] = await Promise.all([startSandbox(host()), startSandbox(host())]);
+    // 128 processes if nothing stops it. One that cannot fork says so over the forwarded port.
+    const bomb = `import os, socket, time
+try:
+    for _ in range(7): os.fork()
+except BlockingIOError:
+    socket.create_connection(("127.0.0.1", 7000))
+time.sleep(600)`;
+    const controller = new AbortController();
+    const onFull = vi.fn();
+    await sandbox.forward(7000, onFull);
+    const result = sandbox.exec(`python3 -S -c '${bomb}'`, { timeoutMs, signal: controller.signal });
+    await vi.waitFor(() => expect(onFull).toHaveBeenCalled(), timeoutMs);
+
+    expect(await outputOf(neighbour, "echo fine | cat")).toBe("fine\n");
+    controller.abort();
+    expect(await result).toMatchObject({ kind: "timedOut" });
+    await outputOf(sandbox, "while pgrep python3; do sleep 0.02; done");
+  });
+
+  it.runIf(kind === "docker")("kills a command that wants too much memory, and goes on", async () => {
+    const sandbox = await startSandbox(host());
+    const hog = await sandbox.exec(`python3 -c "b'x' * 400_000_000"`, { timeoutMs });
+    expect(hog).toMatchObject({ kind: "exited", code: 137 });
+    expect(await outputOf(sandbox, "echo fine")).toBe("fine\n");
+  });
+
+  // Known gap: without cgroups, memory is only measured from time to time.
+  it.runIf(kind === "namespace")("stops a sandbox whose processes together hold too much memory", async () => {
+    const sandbox = await startSandbox(host());
+    const hogs = `for i in 1 2 3; do python3 -c "import time; x = b'x' * 60_000_000; time.sleep(600)" & done; wait`;
+    await expect(sandbox.exec(hogs, { timeoutMs })).rejects.toThrow("more than 128 MB of memory");
+  });
+
+  it("caps one file at once, and stops a sandbox that fills the disk with many", async () => {
+    const sandbox = await startSandbox(host());
+    const one = "head -c 60000000 /dev/zero >one; stat -c %s one; rm one";
+    expect((await sandbox.exec(`{ ${one}; } 2>/dev/null`, { timeoutMs })).output).toBe(`${limits.diskBytes}\n`);
+    const many = "for i in 1 2 3; do head -c 20000000 /dev/zero >$i; done; sleep 600";
+    await expect(sandbox.exec(many, { timeoutMs })).rejects.toThrow("48 MB of disk (FAULTLINE_SANDBOX_DISK_MB)");
+  });
+
+  it("throws when the disk that holds a command's output is full", async () => {
+    const sandbox = await startSandbox(host());
+    // Without /tmp, the next channel keeps output in /dev/shm, which is small enough to fill.
+    await sandbox.exec("rm -rf /tmp; kill -9 $PPID", { timeoutMs });
+    const fill = "head -c 40000000 /dev/zero >/dev/shm/filler; echo more";
+    await expect(sandbox.exec(fill, { timeoutMs })).rejects.toThrow("the disk is full");
+  });
+});
+
+it("reads limits from the environment, and names a bad one", () => {
+  onTestFinished(() => void vi.unstubAllEnvs());
+  vi.stubEnv("FAULTLINE_SANDBOX_DISK_MB", "100");
+  expect(limitsFromEnv(4000 * MIB)).toEqual({ memoryBytes: 3000 * MIB, processes: 8192, diskBytes: 100 * MIB });
+  vi.stubEnv("FAULTLINE_SANDBOX_PROCESSES", "0");
+  expect(() => limitsFromEnv(4000 * MIB)).toThrow("FAULTLINE_SANDBOX_PROCESSES must be a whole number, 16 or more");
+});

@@ -1,0 +1,103 @@
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import net, { type AddressInfo } from "node:net";
+import Docker from "dockerode";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import type { ImageBuild } from "@/lib/sandbox";
+import { packFiles } from "@/lib/tar";
+import { discardHost, freshHostOptions, outputOf, sandboxKinds, startSandbox, TEST_IMAGE, useSandboxHost } from "@/test/sandboxes";
+import { openSandboxHost } from "@/worker/sandboxes";
+
+/** Puts the daemon behind a TCP port that the test can cut, as a remote one is. */
+async function remoteHost() {
+  const modem = new Docker().modem as unknown as { getSocketPath(): Promise<string> | undefined; host: string; port: number };
+  const path = await modem.getSocketPath();
+  const sockets: net.Socket[] = [];
+  const proxy = net.createServer({ allowHalfOpen: true }, (client) => {
+    const daemon = net.connect({ ...(path ? { path } : { host: modem.host, port: modem.port }), allowHalfOpen: true });
+    for (const socket of [client, daemon]) sockets.push(socket.on("error", () => {}));
+    client.pipe(daemon).pipe(client);
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  const options = await freshHostOptions();
+  async function open(choice: "auto" | "docker") {
+    vi.stubEnv("DOCKER_HOST", `tcp://127.0.0.1:${(proxy.address() as AddressInfo).port}`);
+    return openSandboxHost({ ...options, choice }).finally(() => vi.unstubAllEnvs());
+  }
+  function cut() {
+    proxy.removeAllListeners("connection").on("connection", (socket) => socket.destroy());
+    sockets.forEach((socket) => socket.destroy());
+  }
+  const host = await open("auto");
+  onTestFinished(() => discardHost("docker", host, options).finally(() => void proxy.close()));
+  return { host, open, cut };
+}
+
+describe.runIf(sandboxKinds.includes("docker"))("Docker", () => {
+  const host = useSandboxHost("docker");
+
+  it("builds dependencies first, and leaves alone a user's image of the same name", async () => {
+    const docker = new Docker();
+    const name = `users-own-${randomUUID()}/base`;
+    const base = await host().image({ pull: TEST_IMAGE });
+    await docker.getImage(base.id).tag({ repo: name });
+    onTestFinished(() => docker.getImage(name).remove());
+    const context = vi.fn(() => packFiles([{ path: "note", content: "from the context\n" }]));
+    const dependency: ImageBuild = {
+      fingerprint: "base",
+      dockerfile: `FROM ${TEST_IMAGE}\nCOPY note /note\nENTRYPOINT ["false"]\nUSER nobody`,
+      context,
+      dependencies: {},
+    };
+    const spec: ImageBuild = {
+      fingerprint: "project",
+      dockerfile: `from ${name}:latest\nCOPY --from=${name} /note /copied\nENV PATH=/custom:$PATH`,
+      dependencies: { [name]: dependency },
+    };
+
+    const [image] = await Promise.all([host().image(spec), host().image(spec)]);
+    const sandbox = await startSandbox(host(), {}, image);
+    expect(await outputOf(sandbox, "cat /note /copied; id -u; echo ${PATH%%:*}")).toBe(
+      "from the context\nfrom the context\n0\n/custom\n",
+    );
+    expect(context).toHaveBeenCalledOnce();
+    await sandbox.dispose();
+    expect(await host().prune()).toHaveLength(2);
+    expect((await docker.getImage(name).inspect()).Id).toBe(base.id);
+  });
+
+  it("gives the log of a build that fails", async () => {
+    const dockerfile = `FROM ${TEST_IMAGE}\nRUN echo no such $((6 * 7)) && exit 9`;
+    const building = host().image({ fingerprint: "broken", dockerfile, dependencies: {} });
+    await expect(building).rejects.toThrow(/could not build image broken[^]*no such 42/);
+  });
+
+  it("does everything over TCP, with no Python in the image", async () => {
+    const { host } = await remoteHost();
+    const sandbox = await startSandbox(host);
+    await outputOf(sandbox, "rm -f /usr/bin/python* /usr/local/bin/python*");
+    const tracker = await sandbox.track({ root: "/workspace", exclude: [], honourGitignore: true, maxNewFileBytes: 99 });
+    await sandbox.putArchive("/opt", await packFiles([{ path: "big", content: Buffer.alloc(1e6) }]));
+    await sandbox.forward(7000, (socket) => socket.end("relayed\n"));
+    await outputOf(sandbox, "cat </dev/tcp/127.0.0.1/7000 >file");
+    const { patch, outside } = await tracker.extract();
+    expect(patch.toString()).toContain("+relayed");
+    expect(outside).toEqual(["/opt/big"]);
+  });
+
+  it("throws with the cause when Docker goes down, and never gives a result", async () => {
+    const { host, open, cut } = await remoteHost();
+    const sandbox = await host.start(await host.image({ pull: TEST_IMAGE }), { cwd: "/" });
+    const running = sandbox.exec("sleep 600", { timeoutMs: 600_000 });
+    cut();
+
+    await expect(running).rejects.toThrow(/Docker could not .*does not answer/);
+    await expect(sandbox.exec("true", { timeoutMs: 60_000 })).rejects.toThrow(/Docker could not .*does not answer/);
+    await expect(open("docker")).rejects.toThrow(/docker sandbox cannot be used.*Start Docker/);
+    if (sandboxKinds.includes("namespace")) {
+      const fallback = await open("auto");
+      await fallback.close();
+      expect(fallback.kind).toBe("namespace");
+    }
+  });
+});
