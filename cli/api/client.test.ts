@@ -39,7 +39,9 @@ it("waits through a restart of the server", async () => {
     (response) => response.end(run("done", 1)),
   ];
   const url = await serve((_request, response) => replies.shift()(response));
-  const { code, stdout } = await faultline(["runs", ID, "--min-rate", "1", "--json"], { FAULTLINE_URL: `${url}/api/v1/` });
+  const { code, stdout } = await faultline(["runs", ID, "--min-rate", "1", "--json"], {
+    FAULTLINE_URL: `${url}/api/v1/`,
+  });
   expect([code, JSON.parse(stdout).status, replies]).toEqual([0, "done", []]);
 });
 

@@ -59,7 +59,7 @@ async function takeTurn(buildFolder: string, signal?: AbortSignal): Promise<() =
 
 async function build(signal?: AbortSignal): Promise<void> {
   const next = createRequire(packagePath("package.json")).resolve("next/dist/bin/next");
-  const env = { ...process.env, ...NO_TELEMETRY, NODE_ENV: "production" as const };
+  const env = { ...process.env, ...NO_TELEMETRY, NO_COLOR: "1", NODE_ENV: "production" as const };
   const child = spawn(process.execPath, [next, "build"], { cwd: packagePath(), env, signal });
   let output = "";
   for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk: Buffer) => (output += chunk));

@@ -39,13 +39,14 @@ export function readConfigFile(bytes: Uint8Array, options: ConfigFileOptions): C
   const lineCounter = new LineCounter();
   const at = (offset: number | undefined): string =>
     offset === undefined ? name : `${name}, line ${lineCounter.linePos(offset).line}`;
-  const text = tidyWhitespace(decodeText(bytes, name)).replace(VARIABLE, MASK);
+  const text = tidyText(decodeText(bytes, name)).replace(VARIABLE, MASK);
   // Pretty errors quote the source, which may hold a key.
   const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
 
   const fault = findFault(document);
   if (fault) throw new Problem("invalid_input", `${at(fault.offset)}: ${fault.message}`);
-  keepSpelling(document);
+  const isJson = /^\s*\{\s*"/.test(text);
+  if (!isJson) keepSpelling(document);
 
   function problemWith(fields: FieldErrors): Problem {
     const lines = Object.entries(fields).map(([field, message]) =>
@@ -69,12 +70,13 @@ export function readConfigFile(bytes: Uint8Array, options: ConfigFileOptions): C
   };
 }
 
-/** Old Macs end lines with CR, web pages indent with no-break spaces, and DOS ends a file with Ctrl-Z. */
-function tidyWhitespace(text: string): string {
+/** Undoes CR line ends, DOS's Ctrl-Z, a web page's no-break spaces and Markdown's fence. Each line keeps its number. */
+function tidyText(text: string): string {
   return text
     .replace(/^\ufeff+|\x1a$/g, "")
     .replace(/\r+\n?/g, (ends) => (ends.endsWith("\n") ? "\n" : "\n".repeat(ends.length)))
-    .replace(/^[ \u00a0]+/gm, (indent) => " ".repeat(indent.length));
+    .replace(/^[ \u00a0]*(?:[\w"]+:\u00a0+)?/gm, (start) => start.replaceAll("\u00a0", " "))
+    .replace(/^```\w* *$/gm, "");
 }
 
 function findFault(document: Document): { offset: number | undefined; message: string } | undefined {

@@ -51,7 +51,9 @@ describe("a config as people save it", () => {
     ["big-endian UTF-16", utf16(`\ufeff${CLEAN}`).swap16()],
     ["blank lines and trailing spaces", `\n\n${CLEAN.replaceAll("\n", "  \n\n")}`],
     ["no final newline", CLEAN.trimEnd()],
-    ["no-break spaces from a web page", CLEAN.replaceAll("\n  ", "\n\u00a0\u00a0")],
+    ["no-break spaces from a web page", CLEAN.replaceAll("\n  ", "\n\u00a0\u00a0").replace(": ", ":\u00a0")],
+    ["the fence of a Markdown page", `\`\`\`yaml\n${CLEAN}\`\`\``],
+    ["JSON whose whole numbers have a point", JSON.stringify(EXPECTED).replace("[1]", "[1.0]")],
     ["other letter case", CLEAN.replace("openai-compatible", "OpenAI-Compatible").replace("mini", "MINI")],
     ["a dollar sign", CLEAN.replace("costUsd: 5", "costUsd: $5")],
     ["numbers spelled otherwise", CLEAN.replace("450", '"450"').replace("costUsd: 5", "costUsd: 0.50e1")],
@@ -136,6 +138,8 @@ describe("variables", () => {
 
   it("keeps a secret out of fields that are published", () => {
     const message = messageFor(CLEAN.replace("Café run", "${GITHUB_TOKEN}"), { GITHUB_TOKEN: "ghp-real" });
-    expect(message).toBe("run.yaml, line 1: name: GITHUB_TOKEN is named like a secret, and only model.apiKey is kept secret.");
+    expect(message).toBe(
+      "run.yaml, line 1: name: GITHUB_TOKEN is named like a secret, and only model.apiKey is kept secret.",
+    );
   });
 });

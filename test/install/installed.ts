@@ -11,7 +11,10 @@ const SUITES = ["ddbench-starter", "swe-misbehavior-starter"];
 function stateOf(folder) {
   return readdirSync(folder, { withFileTypes: true })
     .map((entry) => ({ entry, file: path.join(folder, entry.name) }))
-    .flatMap(({ entry, file }) => [`${file} ${lstatSync(file).mtimeMs}`, ...(entry.isDirectory() ? stateOf(file) : [])]);
+    .flatMap(({ entry, file }) => [
+      `${file} ${lstatSync(file).mtimeMs}`,
+      ...(entry.isDirectory() ? stateOf(file) : []),
+    ]);
 }
 
 /** Runs the main job with an installed `command`. All it can write to, but for its data, lies under `folder`. */
@@ -24,7 +27,8 @@ export async function checkInstalled({ command, folder, checkout }) {
   const env = { HOME: home, TMPDIR: tmp, FAULTLINE_DATA_DIR: data, PORT: String(await freePort()) };
   const unset = { DATABASE_URL: undefined, FAULTLINE_URL: undefined, FAULTLINE_TOKEN: undefined };
   const sandbox = { FAULTLINE_SANDBOX: process.env.FAULTLINE_SANDBOX ?? "namespace" };
-  const spawn = (...args) => spawnFaultline([...args, "--json"], { ...env, ...unset, ...sandbox }, { cwd, bin: command });
+  const spawn = (...args) =>
+    spawnFaultline([...args, "--json"], { ...env, ...unset, ...sandbox }, { cwd, bin: command });
   async function run(code, ...args) {
     const ended = await spawn(...args).ended;
     assert.equal(ended.code, code, `faultline ${args.join(" ")}\n${ended.stderr}`);
