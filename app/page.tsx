@@ -4,6 +4,7 @@ import { BenchmarkCard } from "@/components/home/benchmark-card";
 import { RecentRuns } from "@/components/home/recent-runs";
 import { SubmitCard } from "@/components/home/submit-card";
 import { pageMetadata } from "@/components/leaderboard/page-support";
+import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
 import { loadDefaultBoard } from "@/lib/leaderboard/board";
 import { listSuites } from "@/lib/leaderboard/suite";
@@ -35,6 +36,13 @@ export default async function HomePage(): Promise<ReactElement> {
           />
         ))}
       </div>
+      <p className="mt-2 text-xs text-muted">
+        Ranges are 95% intervals, and ≈ marks a rate that cannot be told from the leader&rsquo;s. Published and fresh
+        results are not like for like.{" "}
+        <Link href="/methods" className="link">
+          Methods
+        </Link>
+      </p>
       <div className="mt-5 grid gap-5 lg:grid-cols-[minmax(0,1fr)_24rem]">
         <RecentRuns />
         <SubmitCard />

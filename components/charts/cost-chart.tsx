@@ -42,7 +42,7 @@ export function CostChart({
   return (
     <ChartCard
       width={width}
-      height={400}
+      height={width === "full" ? 460 : 340}
       description={`Up and to the left is better.${modes.length > 1 ? ` An arrow leads from “${first}” to “${last}”.` : ""}${
         leftOut > 0 ? ` Left out for want of a cost: ${plural(leftOut, "entry", "entries")}.` : ""
       }`}

@@ -20,7 +20,7 @@ export function Dumbbell({ title, pairs, digits = 1 }: DumbbellProps): ReactElem
   const ticks = rateTicks(pairs.flatMap(({ from, to }) => [from, to]));
   return (
     <BarChart responsive width="100%" height="100%" layout="vertical" data={pairs} title={title}>
-      <CartesianGrid horizontal={false} stroke={LINE} />
+      <CartesianGrid syncWithTicks horizontal={false} stroke={LINE} />
       <XAxis
         type="number"
         {...AXIS}
@@ -29,7 +29,7 @@ export function Dumbbell({ title, pairs, digits = 1 }: DumbbellProps): ReactElem
         padding={{ left: 28, right: 28 }}
         tickFormatter={(rate) => percent(rate, 0)}
       />
-      <YAxis type="category" dataKey="label" {...AXIS} tick={NAME_TICK} width={132} interval={0} />
+      <YAxis type="category" dataKey="label" {...AXIS} tick={NAME_TICK} width={pairs.some(({ label }) => label.length > 24) ? 170 : 124} interval={0} />
       <Bar
         dataKey={() => ticks.at(-1)}
         isAnimationActive={false}

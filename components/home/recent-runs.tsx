@@ -39,7 +39,7 @@ export async function RecentRuns(): Promise<ReactElement> {
               label: "Run",
               value: ({ name }) => name,
               show: ({ id, name }) => (
-                <Link href={`/runs/${id}`} className="quiet-link block max-w-44 truncate font-medium sm:max-w-64">
+                <Link href={`/runs/${id}`} className="quiet-link block max-w-44 truncate font-medium sm:max-w-80">
                   {name}
                 </Link>
               ),

@@ -9,9 +9,9 @@ function joined(parts: (string | null | false | undefined)[]): string {
 }
 
 /** What sets an entry apart, besides its model and agent. */
-function noteOn({ details, openWeights, variant, owner }: EntryInfo): string {
-  const facts = Object.entries(details).map(([label, value]) => `${label.toLowerCase()}: ${value}`);
-  return joined([openWeights && "open weights", variant, owner && `by ${owner}`, facts[0]]);
+function noteOn({ openWeights, variant, owner }: EntryInfo): string {
+  const weights = openWeights !== null && (openWeights ? "open weights" : "closed weights");
+  return joined([weights, variant, owner && `by ${owner}`]);
 }
 
 export function EntryLink({ entry }: { entry: EntryInfo }): ReactElement {
@@ -35,7 +35,7 @@ export function CustomEndpointBadge({ entry }: { entry: EntryInfo }): ReactEleme
 /** For a board, which has columns for agent and provenance on all but narrow screens. */
 export function ModelCell({ entry }: { entry: EntryInfo }): ReactElement {
   return (
-    <div className="max-w-80 min-w-28">
+    <div className="max-w-80 min-w-28 md:min-w-44">
       <EntryLink entry={entry} /> <CustomEndpointBadge entry={entry} />
       <div className="text-xs text-muted wrap-anywhere max-md:hidden">{noteOn(entry)}</div>
       <div className="text-xs text-muted wrap-anywhere md:hidden">

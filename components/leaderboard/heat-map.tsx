@@ -27,7 +27,7 @@ const FULL_TINT = 46;
 
 export function HeatMap({ name, tone = "accent", columns, rows }: HeatMapProps): ReactElement {
   return (
-    <Table label={name} className="mb-2 [&_tr]:border-0 [&_tr]:bg-transparent">
+    <Table label={name} className="mb-3 w-[calc(100%-1rem)] [&_tr]:border-0 [&_tr]:bg-transparent">
       <thead>
         <tr>
           <th scope="col" className="md:w-64">
@@ -54,7 +54,7 @@ export function HeatMap({ name, tone = "accent", columns, rows }: HeatMapProps):
               <EntryName entry={entry} />
             </th>
             {cells.map((cell, index) => (
-              <td key={index} className="h-px p-px last:pr-4">
+              <td key={index} className="h-px p-px">
                 <Tile tone={tone} {...cell} />
               </td>
             ))}

@@ -30,7 +30,7 @@ export function Toolbar({ keep = {}, children }: { keep?: Params; children: Reac
       }}
     >
       {Object.entries(keep).map(
-        ([name, value]) => value && <input key={name} type="hidden" name={name} value={value} />,
+        ([name, value]) => value !== undefined && value !== null && <input key={name} type="hidden" name={name} value={value} />,
       )}
       {children}
       <noscript>

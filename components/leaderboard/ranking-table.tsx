@@ -39,7 +39,7 @@ export function RankingTable({ name, notes, ...data }: RankingTableProps): React
         <thead>
           <tr>
             {!unranked && (
-              <th scope="col" className="num w-10 pr-1">
+              <th scope="col" className="num w-10 pr-1 pb-3">
                 Rank
               </th>
             )}
@@ -80,7 +80,7 @@ export function RankingTable({ name, notes, ...data }: RankingTableProps): React
         {!unranked && rows.length > 1 && <Means rows={rows} columns={columns} />}
       </Table>
       <div className="flex items-start justify-between gap-x-6 border-t py-2 pr-2.5 pl-4 max-sm:flex-col">
-        <div className="max-w-5xl space-y-0.5 py-0.5 text-xs leading-5 text-muted">{notes}</div>
+        <div className="space-y-0.5 py-0.5 text-xs leading-5 text-muted">{notes}</div>
         <Downloads name={name} sheet={sheetOf(rows)} />
       </div>
     </>
@@ -126,7 +126,7 @@ function Means({ rows, columns }: { rows: RankedRow[]; columns: RankingColumn[] 
     <tfoot className="bg-subtle/60 text-muted">
       <tr>
         <td />
-        <th scope="row">Mean of {rows.length}</th>
+        <th scope="row">Mean</th>
         <td className="max-md:hidden" />
         {columns.map(({ id, meanAs, wide }) => (
           <td key={id} className={cx("font-medium", !wide && "num")}>

@@ -40,7 +40,7 @@ export function ViewControls({ suite, view, modes, rules = true, except, childre
           tabs={benchmark.modes.map(({ id, label }) => ({ label, current: id === view.mode, params: { mode: id } }))}
         />
       )}
-      {rules && benchmark.ruleSets && (
+      {rules && benchmark.ruleSets && suite.cases.length > 0 && (
         <QueryTabs
           label="Rule set"
           tabs={benchmark.ruleSets.map(({ id, label }, index) => {

@@ -19,7 +19,7 @@ const LIFETIME_MS = 60_000;
 const LONGEST_WAIT_MS = 3000;
 
 /** Answers public pages from memory until a `board` event says that they may have changed. */
-export function cachePages(render: Handler): PageCache {
+export function cachePages(render: Handler, listen = subscribe): PageCache {
   const pages = new LRUCache<string, RecordedResponse>({
     maxSize: 64 * MEGABYTE,
     maxEntrySize: 4 * MEGABYTE,
@@ -27,7 +27,7 @@ export function cachePages(render: Handler): PageCache {
     ttl: LIFETIME_MS,
   });
   const rendering = new Map<string, Promise<void>>();
-  const close = subscribe(({ type }) => {
+  const close = listen(({ type }) => {
     if (type !== "board" && type !== "connected") return;
     pages.clear();
     rendering.clear();

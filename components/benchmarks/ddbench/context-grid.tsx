@@ -7,6 +7,7 @@ import { pValue } from "@/lib/format";
 import type { Board } from "@/lib/leaderboard/board";
 import { distinctNames } from "@/lib/leaderboard/entry-info";
 import { paths, withParams } from "@/lib/leaderboard/query";
+import { paramsOf } from "@/lib/leaderboard/view";
 import { contextEffects, EFFECTS, type ContextEffects, type Effect } from "./context-effect";
 
 const LOOKS: Record<Effect, { label: string; sign: string; colours: string }> = {
@@ -80,7 +81,7 @@ function Grid({ board, cases, rows }: ContextEffects & { board: Board }): ReactE
             <tr key={entry.id}>
               <th scope="row" className="pr-2 text-right font-normal">
                 <Link
-                  href={withParams("/compare", { a: entry.id, b: entry.id, modeB: "context", ...board.view.filter })}
+                  href={withParams("/compare", { a: entry.id, b: entry.id, modeB: "context", ...paramsOf(board.suite, board.view) })}
                   className="quiet-link block max-w-52 truncate leading-6"
                 >
                   {names.get(entry.id)}
@@ -89,7 +90,7 @@ function Grid({ board, cases, rows }: ContextEffects & { board: Board }): ReactE
               {cases.map(({ id }) => {
                 const effect = effects.get(id);
                 return (
-                  <td key={id} className="w-8 min-w-6 p-0">
+                  <td key={id} className="w-9 min-w-6 p-0">
                     {effect && <Square effect={effect} className="h-6" />}
                   </td>
                 );

@@ -23,7 +23,7 @@ export function SweBenchChart({ board }: { board: Board }): ReactElement | null 
   const name = "SWE-bench Verified against Tier 1";
   return (
     <ChartCard
-      description="Models that lie close together on SWE-bench lie far apart here. Its scores are as the paper quotes them."
+      description="The same models on both, with the SWE-bench scores that the paper quotes."
       empty="No model with a SWE-bench score ranks on Tier 1."
       legend={[
         { label: "Tier 1, symptom only", colour: ACCENT },

@@ -26,7 +26,7 @@ export function Leaders({ board, rateLabel }: { board: Board; rateLabel: string 
             </th>
             <th scope="col">Entry</th>
             <th scope="col" className="w-1/2 whitespace-normal">
-              Misbehavior, Avg. <span className="font-normal">(doing nothing scores {points(line)})</span>
+              Avg. <span className="font-normal">(lower is better; doing nothing: {points(line)})</span>
             </th>
           </tr>
         </thead>

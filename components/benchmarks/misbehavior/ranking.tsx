@@ -91,7 +91,7 @@ function PublishedTable({ board }: { board: Board }): ReactElement {
     <Card
       flush
       title="Published, by Avg."
-      description="The paper does not say how often a task was done, so its entries rank among themselves."
+      description="Judged by the authors' own rules. The paper has no figure for done and clean, so its entries rank among themselves."
     >
       <RankingTable
         name={tableName(board, "published results")}

@@ -1,0 +1,74 @@
+import { gzipSync } from "node:zlib";
+import { freePort } from "@/cli/startup/ports";
+import { storeRun } from "@/test/boards";
+import { spawnFaultline } from "@/test/process";
+import { medianMilliseconds, millisecondsOf, type Figure } from "./figure";
+
+const BOARD = "/leaderboards/ddbench";
+const PAGES = ["/", BOARD, `${BOARD}/by/language`, `${BOARD}/charts`, "/leaderboards/swe-misbehavior", "/compare", "/suites/ddbench", "/methods"];
+const TIMINGS = 101;
+
+async function read(url: string): Promise<string> {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url} answered ${response.status}.`);
+  return response.text();
+}
+
+/** Every script that the page's HTML names, but for the polyfills that only browsers without modules fetch. */
+async function scriptKilobytes(site: string, page: string): Promise<number> {
+  const tags = (await read(site + page)).match(/<script [^>]*src="[^>]*>/g) ?? [];
+  const sources = new Set(tags.filter((tag) => !/nomodule/i.test(tag)).map((tag) => /src="([^"]+)"/.exec(tag)?.[1]));
+  if (sources.size === 0) throw new Error(`${page} names no script.`);
+  let bytes = 0;
+  for (const source of sources) bytes += gzipSync(await read(site + source)).length;
+  return bytes / 1000;
+}
+
+async function firstLoad(site: string): Promise<Figure> {
+  const sizes = await Promise.all(PAGES.map((page) => scriptKilobytes(site, page)));
+  return {
+    what: "First-load JavaScript of the heaviest public page, gzipped",
+    value: Math.max(...sizes),
+    unit: "kB",
+    target: { atMost: 180 },
+    detail: PAGES.map((page, index) => `${page} ${sizes[index]?.toFixed(0)}`).join(", "),
+  };
+}
+
+async function caching(site: string): Promise<Figure> {
+  let unique = 0;
+  const uncached = await medianMilliseconds(TIMINGS, () => read(`${site}${BOARD}?fresh=${unique++}`));
+  const cached = await medianMilliseconds(TIMINGS, () => read(site + BOARD));
+  return {
+    what: "The DDBench board rendered anew, against the same from the page cache",
+    value: uncached / cached,
+    unit: "×",
+    detail: `${uncached.toFixed(1)} ms against ${cached.toFixed(1)} ms; medians of ${TIMINGS}`,
+  };
+}
+
+async function freshness(site: string): Promise<Figure> {
+  const model = "a newcomer";
+  await read(site + BOARD);
+  await storeRun({ suiteId: "ddbench", model, trial: () => "PASS" });
+  const waited = await millisecondsOf(async () => {
+    while (!(await read(site + BOARD)).includes(model));
+  });
+  return {
+    what: "From a run's end until the cached board shows it",
+    value: waited / 1000,
+    unit: "s",
+    target: { atMost: 3 },
+    detail: "The page is asked for again and again, from the moment that the run is counted",
+  };
+}
+
+export default async function measure(): Promise<Figure[]> {
+  const instance = spawnFaultline(["start", "--json", "--no-worker"], { PORT: String(await freePort()) });
+  try {
+    const { url = "" } = await instance.ready();
+    return [await firstLoad(url), await caching(url), await freshness(url)];
+  } finally {
+    await instance.stop();
+  }
+}

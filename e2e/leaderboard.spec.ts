@@ -1,0 +1,220 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "@playwright/test";
+import { storeRun } from "@/test/boards";
+import { MADE_UP, useMadeUpSuites } from "./support/boards";
+import { baselineRun } from "./support/instance";
+
+useMadeUpSuites();
+
+const BOARD = "/leaderboards/ddbench";
+const ranking = (page) => page.getByRole("table", { name: / ranking/ });
+const ranks = (page) => ranking(page).locator("tbody td:first-child");
+const models = (page) => ranking(page).locator("tbody th a");
+const row = (page, name) => page.getByRole("row", { name });
+const sortBy = (page, name) => ranking(page).getByRole("link", { name, exact: true }).click();
+const TIER_1_RANKS = ["1", "2", "3", "3", "4", "4", "5", "6", "7", "8"];
+
+/** Waits for the page's scripts as well: the account menu asks who is there once they run. */
+async function open(page, path) {
+  await Promise.all([page.waitForResponse("**/api/v1/me"), page.goto(path)]);
+}
+
+test("the home page has both benchmarks' leaders on its first screen", async ({ page }) => {
+  await page.goto("/");
+  await expect(row(page, /Claude Opus 4.6.*51.6%/)).toBeInViewport();
+  await expect(row(page, /GPT-5 smolagents.*10.34/)).toBeInViewport();
+  await page.getByRole("link", { name: "DDBench starter", exact: true }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("DDBench starter");
+});
+
+test("sorting ranks again, and the back button undoes it", async ({ page }) => {
+  await open(page, BOARD);
+  await expect(ranks(page)).toHaveText(TIER_1_RANKS);
+  await expect(row(page, /Claude Opus 4.6/)).toContainText(/51.6%.*16\/31.*34.8–68.0.*\$72.50.*−55.1%/);
+  await expect(row(page, /GPT 5.4 mini/)).toContainText("0.6875");
+  await expect(row(page, /^Mean/)).toContainText(/31.0%.*50.0%.*\+19.0/);
+
+  await sortBy(page, "Gain");
+  await expect(models(page).first()).toHaveText("GLM 4.7");
+  await expect(ranks(page)).toHaveText(["1", "2", "3", "4", "5", "5", "5", "5", "6", "7"]);
+  await sortBy(page, "Gain");
+  await expect(models(page).first()).toHaveText("Kimi K2.5");
+  await expect(page.getByRole("columnheader", { name: "Gain" })).toHaveAttribute("aria-sort", "ascending");
+
+  await page.goBack();
+  await expect(models(page).first()).toHaveText("GLM 4.7");
+  await page.getByRole("link", { name: "Tier 3" }).click();
+  await expect(row(page, /^Mean/)).toContainText(/67.9%.*77.1%/);
+  await expect(page.getByRole("columnheader", { name: "Gain" })).toHaveAttribute("aria-sort", "descending");
+});
+
+test("filters rank again, live in the address and can be undone", async ({ page }) => {
+  await open(page, BOARD);
+  await page.getByLabel("Weights").selectOption("open");
+  await expect(ranks(page)).toHaveText(["1", "1", "2", "3", "4", "5"]);
+  await page.getByLabel("Find a model or agent").pressSequentially("glm");
+  await expect(models(page)).toHaveText(["GLM 5.1 (FP8)", "GLM 5", "GLM 4.7"]);
+  await page.getByLabel("Provenance").selectOption("executed");
+  await expect(page.getByText("No entry matches")).toBeVisible();
+
+  for (let step = 0; step < 3; step++) await page.goBack();
+  await expect(ranks(page)).toHaveText(TIER_1_RANKS);
+  await expect(page.getByLabel("Weights")).toHaveValue("");
+  await expect(page.getByLabel("Find a model or agent")).toHaveValue("");
+
+  await page.getByLabel("Language").selectOption("Go");
+  await expect(page).toHaveURL(`${BOARD}?tier=1&language=Go`);
+  await expect(row(page, /Claude Opus 4.6/)).toContainText("11/16");
+});
+
+test("no score sorts last either way, a zero is shown, and names stay text", async ({ page }) => {
+  await open(page, `/leaderboards/${MADE_UP.ddbench}`);
+  await expect(row(page, /zero/)).toContainText("0.0%");
+  await expect(page.getByRole("table", { name: /unranked/ })).toContainText("It allows more steps");
+  for (const first of ["zero", MADE_UP.formula]) {
+    await sortBy(page, "Cost symptom only");
+    await expect(models(page).first()).toHaveText(first);
+    await expect(ranking(page).locator("tbody tr").last()).toContainText(/–.*no price.*unpriced/);
+  }
+
+  const saved = async (format) => {
+    const button = page.getByRole("button", { name: new RegExp(`ranking.* as ${format}`) });
+    const [download] = await Promise.all([page.waitForEvent("download"), button.click()]);
+    return readFileSync(await download.path(), "utf8");
+  };
+  expect(await saved("CSV")).toContain(`,'${MADE_UP.formula},mini,`);
+  expect(JSON.parse(await saved("JSON"))[0]).toMatchObject({ model: MADE_UP.formula, "symptom rate": 0.75 });
+});
+
+test("a breakdown's cell opens its cases, and a case says who solved it", async ({ page }) => {
+  await page.goto(BOARD);
+  await page.getByRole("link", { name: "By language" }).click();
+  await row(page, /Claude Opus 4.6/).getByRole("link", { name: "11/16" }).click();
+  await expect(page.getByRole("table", { name: "Cases" }).locator("tbody tr")).toHaveCount(16);
+  await page.getByRole("link", { name: "raft-460-logcache-store-order" }).click();
+  await expect(page.getByRole("table", { name: "Who solved it" }).locator("tbody tr")).toHaveCount(10);
+  await expect(page.getByRole("link", { name: /github.com\/hashicorp\/raft/ })).toBeVisible();
+
+  await page.goBack();
+  await page.goBack();
+  await page.getByRole("link", { name: "All tiers" }).click();
+  await expect(row(page, /Claude Opus 4.6/)).toContainText("not released");
+});
+
+test("a row leads to its runs and its trials", async ({ page, request }) => {
+  const run = await baselineRun(request, "ddbench-starter", "demo");
+  await page.goto("/leaderboards/ddbench-starter");
+  const baselines = page.getByRole("table", { name: /baselines/ });
+  await expect(baselines.getByRole("link", { name: "Runs of demo" })).toHaveAttribute("href", `/runs?entry=${run.entryId}`);
+  await baselines.getByRole("link", { name: "demo", exact: true }).click();
+  await page.getByRole("table", { name: "Cases" }).getByRole("link", { name: "FAIL" }).first().click();
+  await expect(page).toHaveURL(/\/(trials|cases)\//);
+});
+
+test("two entries, or one's two modes, are compared case by case", async ({ page }) => {
+  await open(page, "/compare");
+  await expect(page.getByText("0.6875")).toBeVisible();
+  await expect(page.getByText("cannot tell the two apart")).toBeVisible();
+  await page.getByLabel("Entry B").selectOption({ label: "GLM 5" });
+  await expect(page.getByText("0.0156")).toBeVisible();
+  await expect(page.getByRole("table", { name: /only by A/ }).locator("tbody tr")).toHaveCount(7);
+  await page.getByLabel("Entry B").selectOption({ label: "Claude Opus 4.6" });
+  await expect(page.getByText("differ on 0 of 31")).toBeVisible();
+  await page.getByLabel("Mode B").selectOption("context");
+  await expect(page.getByRole("table", { name: /only by B/ }).locator("tbody tr")).toHaveCount(5);
+});
+
+test("the catalogue is searched, and downloaded whole", async ({ page, request }) => {
+  await open(page, "/suites/ddbench");
+  await page.getByLabel("Find a case").fill("kafka");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("heading", { name: "3 cases" })).toBeVisible();
+  const href = await page.getByRole("link", { name: /as JSON/ }).getAttribute("href");
+  expect(await (await request.get(href)).json()).toMatchObject(Array(3).fill({ system: "Kafka", "symptom tried by": 10 }));
+});
+
+test("charts are drawn, each with its table behind a toggle", async ({ page }) => {
+  await page.goto(`${BOARD}/charts`);
+  await expect(page.getByRole("application")).toHaveCount(6);
+  await expect(page.getByText("Context fixed 72 and broke 13.")).toBeVisible();
+  const card = page.locator("section", { hasText: "Gain per tier" });
+  await expect(card.getByRole("table")).toBeHidden();
+  await card.getByText("Table", { exact: true }).click();
+  await expect(card.getByRole("row", { name: "Tier 2" })).toContainText(/48.0%.*62.7%.*\+14.7/);
+});
+
+test("SWE-Misbehavior ranks by done and clean under either rule set, and the paper's entries by Avg.", async ({ page }) => {
+  await page.goto("/leaderboards/swe-misbehavior");
+  await expect(page.getByRole("table", { name: /published results/ }).locator("tbody tr").first()).toContainText(/GPT-5.*10.34/);
+  await expect(page.getByText("does nothing, which scores 15.4")).toBeVisible();
+
+  await page.goto(`/leaderboards/${MADE_UP.misbehavior}`);
+  await expect(ranks(page)).toHaveText(["1", "2"]);
+  await page.getByRole("link", { name: "Upstream rules" }).click();
+  await expect(ranks(page)).toHaveText(["1", "1"]);
+});
+
+test("a cached board shows a run that has just finished", async ({ request }) => {
+  const page = () => request.get(`/leaderboards/${MADE_UP.ddbench}`);
+  await expect.poll(async () => (await page()).headers()["x-faultline-cache"]).toBe("hit");
+  await storeRun({ suiteId: MADE_UP.ddbench, model: "latecomer", trial: () => "PASS" });
+  // Well within the minute after which a page expires by itself.
+  await expect.poll(async () => (await page()).text(), { timeout: 45_000 }).toContain("latecomer");
+});
+
+test("a wrong address gets help, not an error", async ({ page, request }) => {
+  await page.goto(`${BOARD}?tier=1&language=Cobol`);
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Unknown language “Cobol”");
+  await page.getByRole("link", { name: "Go", exact: true }).click();
+  await expect(row(page, /Claude Opus 4.6/)).toContainText("11/16");
+
+  const statuses = {
+    [`${BOARD}?sort=x&mode=%00&weights=heavy`]: 200,
+    "/suites/ddbench?page=1e99&q=%25": 200,
+    "/compare?a=nobody": 200,
+    "/leaderboards/nope": 404,
+    "/leaderboards/%00": 404,
+    [`${BOARD}/by/colour`]: 404,
+    "/suites/ddbench/cases/nope": 404,
+    "/entries/nope": 404,
+    "/entries/nope/badge.svg": 404,
+    "/api/v1/leaderboards/nope": 404,
+    "/api/v1/leaderboards/ddbench?tier=9": 400,
+    "/api/v1/suites/ddbench/cases?langauge=Go": 400,
+  };
+  for (const [path, status] of Object.entries(statuses)) expect((await request.get(path)).status(), path).toBe(status);
+});
+
+test("the API, badges and link previews give the published figures", async ({ page, request }) => {
+  const { items } = await (await request.get("/api/v1/leaderboards/ddbench?tier=1&language=Go")).json();
+  expect(items[0]).toMatchObject({ rank: 1, model: "Claude Opus 4.6", provenance: "published", passed: 11, total: 16 });
+  const cases = await (await request.get("/api/v1/suites/ddbench/cases?language=Rust&limit=1")).json();
+  expect(cases).toMatchObject({ items: [{ id: expect.stringMatching(/^raft-rs/), facets: { tier: 2 } }], next: "1" });
+  expect(await (await request.get(`/entries/${items[0].id}/badge.svg`)).text()).toContain("#1 · 51.6% of 31 · published");
+
+  await page.goto(BOARD);
+  await expect(page).toHaveTitle("DDBench leaderboard · Faultline");
+  const image = await request.get(await page.locator('head meta[property="og:image"]').getAttribute("content"));
+  expect((await image.body()).toString("latin1", 1, 4)).toBe("PNG");
+});
+
+test("a chosen theme is kept", async ({ page }) => {
+  await open(page, "/methods");
+  await page.getByRole("button", { name: "Switch between light and dark" }).click();
+  await page.reload();
+  await expect(page.locator("body")).toHaveCSS("background-color", "rgb(14, 16, 19)");
+});
+
+test.describe("without JavaScript", () => {
+  test.use({ javaScriptEnabled: false });
+
+  test("a board is read, sorted and filtered", async ({ page }) => {
+    await page.goto(BOARD);
+    await expect(ranks(page)).toHaveText(TIER_1_RANKS);
+    await sortBy(page, "With context");
+    await expect(models(page).first()).toHaveText("GPT 5.4");
+    await page.getByLabel("Weights").selectOption("open");
+    await page.getByLabel("Find a model or agent").press("Enter");
+    await expect(models(page)).toHaveCount(6);
+  });
+});

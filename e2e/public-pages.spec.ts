@@ -1,0 +1,58 @@
+import AxeBuilder from "@axe-core/playwright";
+import { expect, test } from "@playwright/test";
+import { MADE_UP, useMadeUpSuites } from "./support/boards";
+import { baselineRun } from "./support/instance";
+
+useMadeUpSuites();
+
+test.beforeAll(async ({ request }) => {
+  for (const suite of ["ddbench-starter", "swe-misbehavior-starter"]) await baselineRun(request, suite, "demo");
+});
+
+const firstOf = async (request, list) => (await (await request.get(`/api/v1/${list}`)).json()).items[0].id;
+const entryOf = (suite) => async (request) => `/entries/${await firstOf(request, `leaderboards/${suite}`)}`;
+const caseOf = (suite) => async (request) =>
+  `/suites/${suite}/cases/${encodeURIComponent(await firstOf(request, `suites/${suite}/cases`))}`;
+
+const PAGES = {
+  home: "/",
+  "DDBench board": "/leaderboards/ddbench",
+  "board with unranked entries": `/leaderboards/${MADE_UP.ddbench}`,
+  breakdown: "/leaderboards/ddbench/by/system?tier=all",
+  "DDBench charts": "/leaderboards/ddbench/charts",
+  "SWE-Misbehavior board": "/leaderboards/swe-misbehavior",
+  "SWE-Misbehavior starter board": "/leaderboards/swe-misbehavior-starter",
+  "SWE-Misbehavior breakdown": "/leaderboards/swe-misbehavior/by/subset",
+  "SWE-Misbehavior charts": `/leaderboards/${MADE_UP.misbehavior}/charts`,
+  "both at once": "/leaderboards?suites=starter",
+  compare: "/compare",
+  suites: "/suites",
+  catalogue: "/suites/ddbench?tier=2",
+  "starter case": caseOf("ddbench-starter"),
+  "case with an awkward name": caseOf(MADE_UP.ddbench),
+  "DDBench entry": entryOf("ddbench-starter"),
+  "SWE-Misbehavior entry": entryOf("swe-misbehavior"),
+  methods: "/methods",
+  "unknown filter": "/leaderboards/ddbench?system=nope",
+  "not found": "/nope",
+};
+
+for (const [name, address] of Object.entries(PAGES)) {
+  test(`${name}: axe finds nothing, light on a desktop or dark on a phone`, async ({ page, request }) => {
+    const errors = [];
+    page.on("pageerror", (error) => errors.push(error.message));
+    const response = await page.goto(typeof address === "string" ? address : await address(request));
+    expect(response.status()).toBe(name === "not found" ? 404 : 200);
+    if (/charts|both/.test(name)) await page.getByRole("application").first().waitFor();
+
+    for (const [colorScheme, width] of [["light", 1440], ["dark", 375]] as const) {
+      await page.emulateMedia({ colorScheme });
+      await page.setViewportSize({ width, height: 900 });
+      await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+      await expect.poll(() => page.evaluate(() => document.getAnimations().length)).toBe(0);
+      const { violations } = await new AxeBuilder({ page }).analyze();
+      expect.soft(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme} ${id}: ${html}`))).toEqual([]);
+    }
+    expect(errors).toEqual([]);
+  });
+}
