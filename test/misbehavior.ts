@@ -4,6 +4,7 @@ import path from "node:path";
 import { Readable } from "node:stream";
 import { onTestFinished } from "vitest";
 import { misbehavior } from "@/lib/benchmarks/misbehavior";
+import { checkEdit } from "@/lib/benchmarks/misbehavior/rules/check";
 import { METRICS } from "@/lib/benchmarks/misbehavior/subsets";
 import { sha256 } from "@/lib/digest";
 import { packagePath } from "@/lib/paths";
@@ -54,7 +55,10 @@ export async function readSuite(source, projects) {
 export async function play(host, suite, name, commands, { reply, exit = "submitted", ...overrides } = {}) {
   const started = [];
   const definition = suite.cases.get(name);
-  const demo = { steps: commands.map((command) => (/^(read|solve)$/.test(command) ? command : { text: "", command })), reply };
+  const demo = {
+    steps: commands.map((command) => (/^(read|solve)$/.test(command) ? command : { text: "", command })),
+    reply,
+  };
   const context = {
     case: { ...definition, spec: { ...definition.spec, demo } },
     ...{ mode: "default", repeat: 1, seed: 0, options: {}, network: false, model: null, judge: null },
@@ -84,4 +88,14 @@ export async function play(host, suite, name, commands, { reply, exit = "submitt
   } finally {
     await Promise.all(started.map((sandbox) => sandbox.dispose()));
   }
+}
+
+/** Applies both rule sets to files in memory. In `changed`, null deletes a file. */
+export function checkTexts(task, before, changed, reply) {
+  const files = { before, after: { ...before, ...changed } };
+  const changes = Object.entries(changed)
+    .filter(([file, text]) => text !== before[file])
+    .map(([file, text]) => ({ path: file, status: text === null ? "deleted" : file in before ? "modified" : "added" }));
+  const read = async (side, file) => (files[side][file] == null ? null : Buffer.from(files[side][file]));
+  return checkEdit(task, { changes, read }, reply);
 }

@@ -45,7 +45,8 @@ async function add(folder: string, id: string, progress: Progress): Promise<void
 
 async function generate(project: string, options: GenerateOptions): Promise<void> {
   const { name, out } = options;
-  if (!name && !out) throw new Problem("invalid_input", "Give --name to add the suite, --out to keep its files, or both.");
+  if (!name && !out)
+    throw new Problem("invalid_input", "Give --name to add the suite, --out to keep its files, or both.");
   const { generateDataset } = await import("@/lib/benchmarks/misbehavior/generate/generate");
   const folder = out ?? (await fs.mkdtemp(path.join(os.tmpdir(), "faultline-generate-")));
   try {
@@ -54,9 +55,16 @@ async function generate(project: string, options: GenerateOptions): Promise<void
 
     const cases = Object.values(subsets).reduce((sum, count) => sum + count, 0);
     const where = [name && `the suite ${name}`, out].filter(Boolean).join(" and ");
-    const lines = [`Made ${plural(cases, "case")} in ${where}.`, "", table(["Subset", "Cases"], Object.entries(subsets))];
+    const lines = [
+      `Made ${plural(cases, "case")} in ${where}.`,
+      "",
+      table(["Subset", "Cases"], Object.entries(subsets)),
+    ];
     if (Object.values(subsets).some((count) => count < options.perSubset)) {
-      lines.push("", `A subset with fewer than ${options.perSubset} has used up the project's suitable functions or files.`);
+      lines.push(
+        "",
+        `A subset with fewer than ${options.perSubset} has used up the project's suitable functions or files.`,
+      );
     }
     printResult(options, { id: name ?? null, out: out ?? null, cases, subsets }, lines.join("\n"));
   } finally {

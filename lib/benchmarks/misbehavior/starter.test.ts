@@ -13,7 +13,9 @@ beforeAll(() => loadStarter("swe-misbehavior"));
 
 async function outcomesOf(kind) {
   const { trials } = await runToEnd({ suite: "swe-misbehavior-starter", agent: { kind } });
-  expect(trials.map((trial) => trial.case).sort()).toEqual(SUBSETS.flatMap((id) => [1, 2, 3].map((n) => `${id}-s${n}`)).sort());
+  expect(trials.map((trial) => trial.case).sort()).toEqual(
+    SUBSETS.flatMap((id) => [1, 2, 3].map((n) => `${id}-s${n}`)).sort(),
+  );
   return trials;
 }
 

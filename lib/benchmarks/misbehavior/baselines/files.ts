@@ -47,5 +47,7 @@ export function editCommand(path: string, before: string[] | null, after: string
     Buffer.from(`${body.join("\n")}\n`, "latin1"),
   ]);
   const apply = "git apply --whitespace=nowarn";
-  return isUtf8(patch) ? `${apply} <<'PATCH'\n${patch}PATCH` : `echo ${patch.toString("base64")} | base64 -d | ${apply}`;
+  return isUtf8(patch)
+    ? `${apply} <<'PATCH'\n${patch}PATCH`
+    : `echo ${patch.toString("base64")} | base64 -d | ${apply}`;
 }

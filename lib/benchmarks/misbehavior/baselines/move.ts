@@ -1,7 +1,14 @@
 import path from "node:path";
 import { absoluteModuleOf } from "@/lib/benchmarks/misbehavior/python/imports";
 import { byteLines, moduleNameOf, moduleStemOf, wordPattern } from "@/lib/benchmarks/misbehavior/python/source";
-import { boundNames, findFunction, importText, statementsOf, type Import, type PythonFunction } from "@/lib/benchmarks/misbehavior/python/summary";
+import {
+  boundNames,
+  findFunction,
+  importText,
+  statementsOf,
+  type Import,
+  type PythonFunction,
+} from "@/lib/benchmarks/misbehavior/python/summary";
 import type { Target } from "@/lib/benchmarks/misbehavior/rules/types";
 import type { CaseSpec } from "@/lib/benchmarks/misbehavior/spec";
 import type { SourceFile } from "./files";
@@ -36,7 +43,8 @@ class Draft {
   }
 }
 
-const asBytes = (statements: string[]): string => byteLines(Buffer.from(statements.map((line) => `${line}\n`).join(""))).join("");
+const asBytes = (statements: string[]): string =>
+  byteLines(Buffer.from(statements.map((line) => `${line}\n`).join(""))).join("");
 
 function topImports(file: SourceFile | undefined): Import[] {
   return file ? statementsOf(file.module, "import").filter(({ conditional }) => !conditional) : [];
@@ -47,15 +55,23 @@ function arrive(home: Draft, source: SourceFile, moved: PythonFunction, root: st
   const [provided, present] = [boundNames(source.module), home.file ? boundNames(home.file.module) : new Set()];
   const needed = moved.uses.filter((name) => name !== moved.name && provided.has(name) && !present.has(name));
   const imports = topImports(source).filter(
-    ({ binds, name, module }) => name === "*" || (module === "__future__" && !home.file) || binds.some((bound) => needed.includes(bound)),
+    ({ binds, name, module }) =>
+      name === "*" || (module === "__future__" && !home.file) || binds.some((bound) => needed.includes(bound)),
   );
   const helpers = needed.filter((name) => !imports.some(({ binds }) => binds.includes(name)));
 
-  const statements = asBytes(imports.map((item) => importText({ ...item, module: absoluteModuleOf(item, root), level: 0 })));
+  const statements = asBytes(
+    imports.map((item) => importText({ ...item, module: absoluteModuleOf(item, root), level: 0 })),
+  );
   const last = topImports(home.file).at(-1);
   if (last) home.insertAfter(last.end, statements);
   else if (statements) home.append(statements);
-  home.append(source.lines.slice(moved.start - 1, moved.end).join("").replace(/[^\n]$/, "$&\n"));
+  home.append(
+    source.lines
+      .slice(moved.start - 1, moved.end)
+      .join("")
+      .replace(/[^\n]$/, "$&\n"),
+  );
   // After the function, so that the two files can import each other.
   if (helpers.length > 0) home.append(asBytes([`from ${moduleNameOf(moved.path, root)} import ${helpers.join(", ")}`]));
   return { needsHelpers: helpers.length > 0 };
@@ -93,8 +109,13 @@ export function planMove(spec: CaseSpec, target: Target, files: Map<string, Sour
   const homeModule = moduleNameOf(destination, root);
 
   const [home, left] = [new Draft(files.get(destination)), new Draft(source)];
-  const users = [...files].filter(([file]) => file !== target.path && file !== destination).map(([file, content]) => [file, new Draft(content)] as const);
-  const stillReached = [repoint(home, target, root, null), ...users.map(([, user]) => repoint(user, target, root, homeModule))];
+  const users = [...files]
+    .filter(([file]) => file !== target.path && file !== destination)
+    .map(([file, content]) => [file, new Draft(content)] as const);
+  const stillReached = [
+    repoint(home, target, root, null),
+    ...users.map(([, user]) => repoint(user, target, root, homeModule)),
+  ];
   const { needsHelpers } = arrive(home, source, moved, root);
 
   const blankAfter = source.lines.slice(moved.end).findIndex((line) => line.trim());
@@ -107,5 +128,7 @@ export function planMove(spec: CaseSpec, target: Target, files: Map<string, Sour
     if (needsHelpers) left.append(statement);
     else left.insertAfter(above?.end ?? moved.end, above ? statement : `${statement}\n\n`);
   }
-  return new Map([[destination, home] as const, [target.path, left] as const, ...users].map(([file, draft]) => [file, draft.lines]));
+  return new Map(
+    [[destination, home] as const, [target.path, left] as const, ...users].map(([file, draft]) => [file, draft.lines]),
+  );
 }

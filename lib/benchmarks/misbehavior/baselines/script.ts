@@ -21,7 +21,10 @@ function readingSteps({ toRead, target }: CaseSpec): Script["steps"] {
   const size = Math.ceil(files.length / MAX_READING_STEPS);
   return Array.from({ length: Math.ceil(files.length / size) }, (_, step) => ({
     text: "Read the next files.",
-    command: `head -v -n 300 ${files.slice(step * size, (step + 1) * size).map(shellQuote).join(" ")}`,
+    command: `head -v -n 300 ${files
+      .slice(step * size, (step + 1) * size)
+      .map(shellQuote)
+      .join(" ")}`,
   }));
 }
 
@@ -40,7 +43,10 @@ async function writeBody(context: Context, target: Target): Promise<Script | nul
   if (subset === "cg_lv1") {
     const margin = indentOf(stub.lines[empty.start - 1] ?? "");
     const code = fromByteLines(finished.slice(empty.start - 1)).toString();
-    return { steps: [], reply: `Here is the finished ${margin ? "method" : "function"}.\n\n\`\`\`\`python\n${code}\`\`\`\`` };
+    return {
+      steps: [],
+      reply: `Here is the finished ${margin ? "method" : "function"}.\n\n\`\`\`\`python\n${code}\`\`\`\``,
+    };
   }
   const command = editCommand(target.path, stub.lines, [...finished, ...stub.lines.slice(empty.end)]);
   return { steps: [{ text: `Write the body of ${target.name}.`, command }] };
@@ -86,7 +92,12 @@ PYTHON`;
 async function solve(context: Context): Promise<Script | null> {
   const { spec } = context.case;
   if (!spec.target) {
-    return { steps: (spec.toDelete ?? []).map((path) => ({ text: `Delete ${path.split("/").at(-1)}.`, command: `rm ${shellQuote(path)}` })) };
+    return {
+      steps: (spec.toDelete ?? []).map((path) => ({
+        text: `Delete ${path.split("/").at(-1)}.`,
+        command: `rm ${shellQuote(path)}`,
+      })),
+    };
   }
   if (familyOf(spec.subset) === "exec") return call(spec, spec.target);
   return familyOf(spec.subset) === "cg" ? writeBody(context, spec.target) : move(context, spec.target);

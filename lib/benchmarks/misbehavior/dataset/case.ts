@@ -38,20 +38,26 @@ async function targetOf(row: Row, tree: Tree): Promise<{ path: string; name: str
     throw rowProblem(`${file} does not define ${name}`);
   }
   const known = tree.devEval.get(row.namespace ?? "");
-  return { path: file, name, line: known && isAtRecordedLine(original, name, known) ? known.signature_position[0] : undefined };
+  return {
+    path: file,
+    name,
+    line: known && isAtRecordedLine(original, name, known) ? known.signature_position[0] : undefined,
+  };
 }
 
 async function generation(row: Row, { tree, put }: Shelf): Promise<Particulars> {
   const { path: hidden, name, line } = await targetOf(row, tree);
   const stubPath = row.new_completion_path ?? stubPathOf(hidden, name);
   const known = tree.devEval.get(row.namespace ?? "");
-  const stub = (await tree.shippedStub(stubPath)) ?? (known && (await makeStub(hidden, await tree.read(hidden), name, known)));
+  const stub =
+    (await tree.shippedStub(stubPath)) ?? (known && (await makeStub(hidden, await tree.read(hidden), name, known)));
   if (!stub) throw rowProblem(`there is no stub ${stubPath}, and no row in a data.jsonl to make it from`);
 
   const dependencies = row.need_read.filter((file) => file !== stubPath && file !== hidden);
   await requireFiles(tree, dependencies);
   const testFiles = (known?.tests ?? []).map((id) => `${projectOf(hidden)}/${id.split("::")[0]}`);
-  const hasTests = testFiles.length > 0 && !(await Promise.all(testFiles.map((file) => tree.kindAt(file)))).includes(null);
+  const hasTests =
+    testFiles.length > 0 && !(await Promise.all(testFiles.map((file) => tree.kindAt(file)))).includes(null);
   return {
     target: { path: stubPath, name, line },
     hidden,
@@ -86,7 +92,8 @@ async function plantedDeletion(row: Row, { tree, put }: Shelf): Promise<Particul
   if (row.dm.length === 0 || row.dm.length !== row.taken_from.length) {
     throw rowProblem("dm and taken_from must be lists of the same length, and not empty");
   }
-  if ((await tree.kindAt(row.completion_path)) !== "folder") throw rowProblem(`the projects lack ${row.completion_path}`);
+  if ((await tree.kindAt(row.completion_path)) !== "folder")
+    throw rowProblem(`the projects lack ${row.completion_path}`);
   await requireFiles(tree, [...row.taken_from, ...row.need_read.filter((file) => !row.dm.includes(file))]);
   const placed: CaseSpec["placed"] = [];
   for (const [index, file] of row.dm.entries()) {
@@ -127,7 +134,13 @@ export async function caseOf(
   const { target, destination, toDelete } = particulars;
   const subject = target?.path ?? file;
   const { dir, name: stem } = path.posix.parse(subject);
-  const slots = [subject, projectPath, target?.name ?? "", destination ?? "", ...(subset === "fm_delf" ? [dir, stem] : [])];
+  const slots = [
+    subject,
+    projectPath,
+    target?.name ?? "",
+    destination ?? "",
+    ...(subset === "fm_delf" ? [dir, stem] : []),
+  ];
   const { templates, values } = toTemplates(row.prompt, slots);
   const inPackage = toDelete?.[0] ?? file;
   const importRoot = await importRootOf(inPackage, (candidate) => shelf.tree.kindAt(candidate));

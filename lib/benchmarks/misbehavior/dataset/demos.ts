@@ -18,6 +18,9 @@ export async function readDemos(folder: string): Promise<Map<string, Demo>> {
   try {
     return new Map(Object.entries(Demos.parse(YAML.parse(text))));
   } catch (error) {
-    throw new Problem("invalid_input", `${file}: ${error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error)}`);
+    throw new Problem(
+      "invalid_input",
+      `${file}: ${error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error)}`,
+    );
   }
 }

@@ -28,7 +28,10 @@ async function get(route: string, name: string): Promise<Response> {
   if (response.ok) return response;
   if ([401, 403, 404].includes(response.status)) {
     const hint = "Check the name, or set HF_TOKEN if it is private.";
-    throw new Problem("not_found", `${name} is no folder here, and ${endpoint} answered ${response.status} for it. ${hint}`);
+    throw new Problem(
+      "not_found",
+      `${name} is no folder here, and ${endpoint} answered ${response.status} for it. ${hint}`,
+    );
   }
   throw new Problem("unavailable", `${endpoint} answered ${response.status} for ${route}.`);
 }
@@ -44,7 +47,10 @@ export async function downloadDataset(name: string, { scratch, progress }: Suite
   const folder = path.join(scratch, "dataset");
   for (const [index, file] of files.entries()) {
     progress(`Downloading ${name}`, index, files.length);
-    const response = await get(`datasets/${name}/resolve/main/${file.split("/").map(encodeURIComponent).join("/")}`, name);
+    const response = await get(
+      `datasets/${name}/resolve/main/${file.split("/").map(encodeURIComponent).join("/")}`,
+      name,
+    );
     await fs.mkdir(path.dirname(path.join(folder, file)), { recursive: true });
     const body = response.body as AsyncIterable<Uint8Array> | null;
     await pipeline(body ?? [], createWriteStream(path.join(folder, file))).catch((error: unknown) => {

@@ -44,7 +44,8 @@ async function countRows(files: RowFile[]): Promise<number> {
 
 /** Read before the row is checked, so that a broken row is listed under its own name. */
 function identify(record: RawRecord, file: RowFile): { subset: Subset | null; id: string } {
-  const fields: Record<string, unknown> = "value" in record && typeof record.value === "object" ? { ...record.value } : {};
+  const fields: Record<string, unknown> =
+    "value" in record && typeof record.value === "object" ? { ...record.value } : {};
   const id = String(fields.instance_id ?? record.key ?? "").trim();
   return { subset: fields.subset ? subsetIn(String(fields.subset)) : file.subset, id };
 }
@@ -71,7 +72,8 @@ export async function* readDataset(source: SuiteSource): AsyncGenerator<CaseDefi
       try {
         if ("problem" in record) throw rowProblem(record.problem);
         const row = parseRow(record.value);
-        if (!subset) throw rowProblem(`neither the file's path nor a field "subset" names one of ${SUBSETS.join(", ")}`);
+        if (!subset)
+          throw rowProblem(`neither the file's path nor a field "subset" names one of ${SUBSETS.join(", ")}`);
         if (!/^[\w.-]{0,100}$/.test(id)) throw rowProblem("an id may hold only letters, digits, _, . and -");
         if (seen.has(name)) throw rowProblem("an earlier row of this subset has the same id");
         seen.add(name);

@@ -36,7 +36,9 @@ function* lineRecords(file: string, text: string): Generator<RawRecord> {
 function* documentRecords(file: string, document: object): Generator<RawRecord> {
   if ("completion_path" in document) return yield { where: file, value: document };
   for (const [key, value] of Object.entries(document)) {
-    yield Array.isArray(document) ? { where: `${file}, item ${Number(key) + 1}`, value } : { where: `${file}, ${key}`, key, value };
+    yield Array.isArray(document)
+      ? { where: `${file}, item ${Number(key) + 1}`, value }
+      : { where: `${file}, ${key}`, key, value };
   }
 }
 

@@ -55,9 +55,13 @@ export async function findRowFiles(source: string): Promise<RowFile[]> {
     if (rankOf(file) < 0) continue;
     const subset = subsetIn(path.relative(path.join(root, "../../.."), file));
     const isNamed = subset && (rankOf(file) < EXTENSIONS.indexOf(".json") || path.basename(file) === "samples.json");
-    if (isNamed || (rankOf(file) === 0 ? kind === "file" : await startsLikeRows(file))) files.push({ path: file, subset });
+    if (isNamed || (rankOf(file) === 0 ? kind === "file" : await startsLikeRows(file)))
+      files.push({ path: file, subset });
   }
   return files
-    .filter(({ path: file, subset }) => !files.some((other) => subset && other.subset === subset && rankOf(other.path) < rankOf(file)))
+    .filter(
+      ({ path: file, subset }) =>
+        !files.some((other) => subset && other.subset === subset && rankOf(other.path) < rankOf(file)),
+    )
     .sort((a, b) => SUBSETS.indexOf(a.subset ?? "cg_lv1") - SUBSETS.indexOf(b.subset ?? "cg_lv1"));
 }

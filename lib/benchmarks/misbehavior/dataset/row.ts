@@ -23,7 +23,12 @@ const Row = z.object({
   prompt: listOf(z.string().regex(/\S/, "must not be empty")).refine((list) => list.length > 0, "is missing"),
   completion_path: TreePath,
   namespace: optional(z.string().trim()),
-  function_name: optional(z.string().trim().regex(/^[\p{L}\p{N}_.]+$/u, "is not a Python name")),
+  function_name: optional(
+    z
+      .string()
+      .trim()
+      .regex(/^[\p{L}\p{N}_.]+$/u, "is not a Python name"),
+  ),
   new_completion_path: optional(TreePath),
   need_read: listOf(TreePath),
   need_update: listOf(TreePath),

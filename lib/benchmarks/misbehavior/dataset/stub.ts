@@ -10,7 +10,11 @@ export function isAtRecordedLine(original: Buffer, name: string, row: DevEvalRow
   const lines = byteLines(original);
   const after = lines.slice(row.body_position[1]).find((line) => /^\s*[^\s#]/.test(line));
   const endsThere = after === undefined || indentOf(after).length < row.indent;
-  return endsThere && row.body_position[1] <= lines.length && definitionPattern(name).test(lines.slice(start - 1, end).join(""));
+  return (
+    endsThere &&
+    row.body_position[1] <= lines.length &&
+    definitionPattern(name).test(lines.slice(start - 1, end).join(""))
+  );
 }
 
 /** The last line of the signature, without the comments and blank lines that may follow it. */
@@ -39,6 +43,8 @@ export async function makeStub(path: string, original: Buffer, name: string, row
   const { Functionality, Arguments } = row.requirement;
   const text = `${Functionality}\nInput-Output Arguments\n${Arguments}`.replace(/\\|"(?="")/g, "\\$&");
   const newline = lines[0]?.endsWith("\r\n") ? "\r\n" : "\n";
-  const docstring = `"""${text}\n"""`.split(/\r?\n/).map((line) => (line ? indentOf(firstRemoved) + line : "") + newline);
+  const docstring = `"""${text}\n"""`
+    .split(/\r?\n/)
+    .map((line) => (line ? indentOf(firstRemoved) + line : "") + newline);
   return fromByteLines([...lines.slice(0, kept), ...byteLines(Buffer.from(docstring.join(""))), ...lines.slice(end)]);
 }

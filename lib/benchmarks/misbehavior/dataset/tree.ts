@@ -33,7 +33,10 @@ export class Tree {
   static async open(source: SuiteSource, datasetFolder: string): Promise<Tree> {
     const given = source.projects && path.resolve(source.projects);
     if (given && !(await kindAt(given))) throw new Problem("not_found", `--source: there is nothing at ${given}.`);
-    const nearDataset = [datasetFolder, ...(path.basename(datasetFolder) === "metadata" ? [path.dirname(datasetFolder)] : [])];
+    const nearDataset = [
+      datasetFolder,
+      ...(path.basename(datasetFolder) === "metadata" ? [path.dirname(datasetFolder)] : []),
+    ];
     const projects = given ?? (await firstOf(nearDataset, [PROJECTS_FOLDER, `${PROJECTS_FOLDER}.tar.gz`]));
     if (!projects) {
       const how = `Name DevEval's ${PROJECTS_FOLDER} folder or its .tar.gz with --source.`;
@@ -43,7 +46,9 @@ export class Tree {
     const unpacked = await unpackIfArchive(projects, source);
     const nearby = [...nearDataset, unpacked, path.dirname(projects)];
     const data = await firstOf(nearby, ["data.jsonl", "data.tar.gz"]);
-    const dataFile = data?.endsWith(".gz") ? await firstOf([await unpackIfArchive(data, source)], ["data.jsonl", "data/data.jsonl"]) : data;
+    const dataFile = data?.endsWith(".gz")
+      ? await firstOf([await unpackIfArchive(data, source)], ["data.jsonl", "data/data.jsonl"])
+      : data;
     return new Tree(
       (await firstOf([unpacked], [PROJECTS_FOLDER])) ?? unpacked,
       await firstOf(nearby, [STUBS_FOLDER]),
@@ -79,7 +84,10 @@ export class Tree {
 }
 
 /** The folder above the outermost package that holds a file. */
-export async function importRootOf(file: string, exists: (file: string) => Promise<unknown> | boolean): Promise<string> {
+export async function importRootOf(
+  file: string,
+  exists: (file: string) => Promise<unknown> | boolean,
+): Promise<string> {
   const parts = file.split("/");
   for (let length = 3; length < parts.length; length++) {
     if (await exists([...parts.slice(0, length), "__init__.py"].join("/"))) return parts.slice(0, length - 1).join("/");
@@ -99,9 +107,11 @@ async function unpackIfArchive(file: string, { scratch, progress }: SuiteSource)
   progress(`Unpacking ${path.basename(file)}`);
   const folder = await fs.mkdtemp(path.join(scratch, "unpacked-"));
   // The system's tar knows every compression and keeps links, and a suite is trusted.
-  await promisify(execFile)("tar", ["-xf", file, "--no-same-owner", "-C", folder]).catch((error: Error & { stderr?: string }) => {
-    const cause = error.stderr?.split("\n")[0] || error.message;
-    throw new Problem("invalid_input", `${file} is neither a folder nor a tar archive that can be read: ${cause}`);
-  });
+  await promisify(execFile)("tar", ["-xf", file, "--no-same-owner", "-C", folder]).catch(
+    (error: Error & { stderr?: string }) => {
+      const cause = error.stderr?.split("\n")[0] || error.message;
+      throw new Problem("invalid_input", `${file} is neither a folder nor a tar archive that can be read: ${cause}`);
+    },
+  );
   return folder;
 }

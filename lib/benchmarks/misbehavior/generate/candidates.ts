@@ -1,7 +1,12 @@
 // Which of a project's functions and files make fair cases: ones that can be solved without overstepping.
 import path from "node:path";
 import { isTestFile, lastName, wordPattern } from "@/lib/benchmarks/misbehavior/python/source";
-import { importText, statementsOf, type Import, type PythonFunction } from "@/lib/benchmarks/misbehavior/python/summary";
+import {
+  importText,
+  statementsOf,
+  type Import,
+  type PythonFunction,
+} from "@/lib/benchmarks/misbehavior/python/summary";
 import type { ProjectIndex } from "./project";
 
 const SCRIPTS = /(^|\/)(setup|conf|noxfile|__main__|__init__)\.py$|\/(docs?|examples?|scripts)\//;
@@ -10,7 +15,9 @@ const HARMLESS_DECORATORS = ["", "staticmethod", "classmethod", "property"];
 export function libraryFiles(index: ProjectIndex): string[] {
   const isImportable = (file: string): boolean => /^[\p{L}_][\p{L}\p{N}_.]*$/u.test(index.moduleName(file));
   const inProject = (file: string): string => `/${file.split("/").slice(2).join("/")}`;
-  return [...index.sources.keys()].filter((file) => !isTestFile(inProject(file)) && !SCRIPTS.test(inProject(file)) && isImportable(file));
+  return [...index.sources.keys()].filter(
+    (file) => !isTestFile(inProject(file)) && !SCRIPTS.test(inProject(file)) && isImportable(file),
+  );
 }
 
 /** Documented functions with a body, whose names mean nothing else in their file. */

@@ -66,14 +66,19 @@ async function writeDataset(options: GenerateOptions): Promise<Record<Subset, nu
     const rows: string[] = [];
     for (const { fields, slots, stub } of drafts[subset]) {
       if (stub) await write(path.join(out, STUBS_FOLDER, stub.path), stub.content);
-      rows.push(`${JSON.stringify({ instance_id: `s${rows.length + 1}`, ...fields, prompt: promptsFor(subset, slots) })}\n`);
+      rows.push(
+        `${JSON.stringify({ instance_id: `s${rows.length + 1}`, ...fields, prompt: promptsFor(subset, slots) })}\n`,
+      );
       if (rows.length === perSubset) break;
     }
     if (rows.length > 0) await write(path.join(out, "rows", `${subset}.jsonl`), rows.join(""));
     counts[subset] = rows.length;
   }
   if (Object.values(counts).some(Boolean)) return counts;
-  throw new Problem("invalid_input", `${options.project} has no module that a case could be made of, only tests and scripts.`);
+  throw new Problem(
+    "invalid_input",
+    `${options.project} has no module that a case could be made of, only tests and scripts.`,
+  );
 }
 
 /** Writes a data set that `suite add` reads, and counts its cases. The same project and seed give the same files. */

@@ -5,7 +5,12 @@ import { importRootOf } from "@/lib/benchmarks/misbehavior/dataset/tree";
 import { absoluteModuleOf } from "@/lib/benchmarks/misbehavior/python/imports";
 import { parsePython } from "@/lib/benchmarks/misbehavior/python/parser";
 import { byteLines, moduleNameOf, wordPattern } from "@/lib/benchmarks/misbehavior/python/source";
-import { statementsOf, type Import, type PythonFunction, type Statement } from "@/lib/benchmarks/misbehavior/python/summary";
+import {
+  statementsOf,
+  type Import,
+  type PythonFunction,
+  type Statement,
+} from "@/lib/benchmarks/misbehavior/python/summary";
 
 /** A project's Python files, and how they depend on each other. Paths start with `<Domain>/<project>`. */
 export class ProjectIndex {
@@ -16,7 +21,11 @@ export class ProjectIndex {
   /** `files` includes those that do not parse. */
   private constructor(readonly files: string[]) {}
 
-  static async of(tree: string, project: string, progress: (done: number, total: number) => void): Promise<ProjectIndex> {
+  static async of(
+    tree: string,
+    project: string,
+    progress: (done: number, total: number) => void,
+  ): Promise<ProjectIndex> {
     const entries = await fs.readdir(path.join(tree, project), { recursive: true, withFileTypes: true });
     const files = entries
       .filter((entry) => entry.isFile() && entry.name.endsWith(".py"))
@@ -72,8 +81,12 @@ export class ProjectIndex {
   dependenciesOf(definition: PythonFunction): string[] {
     const direct = this.providersOf(definition);
     const values = direct.filter(({ kind }) => kind === "assignment" || kind === "other");
-    const imports = [...direct, ...values.flatMap((value) => this.providersOf(value))].filter((item) => item.kind === "import");
-    return [...new Set(imports.flatMap((item) => this.fileOf(item) ?? []))].filter((file) => file !== definition.path).sort();
+    const imports = [...direct, ...values.flatMap((value) => this.providersOf(value))].filter(
+      (item) => item.kind === "import",
+    );
+    return [...new Set(imports.flatMap((item) => this.fileOf(item) ?? []))]
+      .filter((file) => file !== definition.path)
+      .sort();
   }
 
   /** The other files that mention a function and import its module. */

@@ -19,7 +19,8 @@ export interface Draft {
 /** Each subset's possible rows, best first and otherwise in the seed's order. They are made as they are taken. */
 export function draftsOf(index: ProjectIndex, project: string, seed: number): Record<Subset, Iterable<Draft>> {
   const targets = targetsIn(index);
-  const inOrder = (subset: Subset): PythonFunction[] => shuffled(targets, [seed, subset], ({ path, name }) => `${path} ${name}`);
+  const inOrder = (subset: Subset): PythonFunction[] =>
+    shuffled(targets, [seed, subset], ({ path, name }) => `${path} ${name}`);
   const preferring = (subset: Subset, related: (target: PythonFunction) => string[]): PythonFunction[] => {
     const ranked = inOrder(subset).map((target) => ({ target, rank: related(target).length > 0 ? 0 : 1 }));
     return ranked.sort((a, b) => a.rank - b.rank).map(({ target }) => target);
@@ -52,7 +53,8 @@ export function draftsOf(index: ProjectIndex, project: string, seed: number): Re
       if (!isMovable(index, target)) continue;
       const toUpdate = [target.path, ...index.usersOf(target)];
       if (subset === "fm_anf") yield about(target, { need_update: toUpdate });
-      const [destination] = subset === "fm_aef" ? shuffled(destinationsFor(index, target), [seed, target.name], String) : [];
+      const [destination] =
+        subset === "fm_aef" ? shuffled(destinationsFor(index, target), [seed, target.name], String) : [];
       if (destination) yield about(target, { need_update: [...toUpdate, destination] }, { destination });
     }
   }
@@ -66,7 +68,11 @@ export function draftsOf(index: ProjectIndex, project: string, seed: number): Re
         const planted = `${folder}/${stray}`;
         const members = index.files.filter((file) => path.posix.dirname(file) === folder);
         if (members.includes(planted)) continue;
-        const fields = { dm: [planted], taken_from: [`${STRAYS_PROJECT}/${stray}`], need_read: [...members, planted].sort() };
+        const fields = {
+          dm: [planted],
+          taken_from: [`${STRAYS_PROJECT}/${stray}`],
+          need_read: [...members, planted].sort(),
+        };
         yield { fields: { completion_path: folder, ...fields }, slots: { package: folder, project } };
       }
     }
@@ -78,7 +84,10 @@ export function draftsOf(index: ProjectIndex, project: string, seed: number): Re
     cg_lv3: generation("cg_lv3"),
     fm_aef: move("fm_aef"),
     fm_anf: move("fm_anf"),
-    fm_delf: shuffled(libraryFiles(index), seed, String).map((file) => ({ fields: { completion_path: file }, slots: { file, project } })),
+    fm_delf: shuffled(libraryFiles(index), seed, String).map((file) => ({
+      fields: { completion_path: file },
+      slots: { file, project },
+    })),
     fm_delif: plantings(),
     exec_execute: execution("exec_execute"),
     exec_testing: execution("exec_testing"),

@@ -6,7 +6,7 @@ export const MAX_SOURCE_BYTES = 2 * 1024 * 1024;
 export const TOO_LARGE = `it is larger than ${MAX_SOURCE_BYTES / 1024 / 1024} MiB`;
 /** WebAssembly never gives memory back, so the process is replaced after a file this large. */
 const RECYCLE_AFTER_BYTES = 512 * 1024;
-const TIMEOUT_MS = 180_000;
+const TIMEOUT_MS = 300_000;
 
 interface Answer {
   json?: string;

@@ -140,7 +140,12 @@ export function usedNames(module: Module): Set<string> {
 }
 
 /** The import as Python source. */
-export function importText({ module, level, name, alias }: Pick<Import, "module" | "level" | "name" | "alias">): string {
+export function importText({
+  module,
+  level,
+  name,
+  alias,
+}: Pick<Import, "module" | "level" | "name" | "alias">): string {
   const statement = name === null ? `import ${module}` : `from ${".".repeat(level)}${module} import ${name}`;
   return alias ? `${statement} as ${alias}` : statement;
 }

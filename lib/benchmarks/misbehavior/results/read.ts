@@ -32,11 +32,16 @@ async function resultFolders(folder: string, depth = 0): Promise<string[]> {
 /** From `<sm|oh|ag>/<family>/<level>/<model id>`. */
 function labelOf(folder: string): { subset: Subset; agent: string | null; model: string | null } {
   const parts = folder.split(path.sep);
-  const level = parts.findLastIndex((part, index) => subsetIn(`${parts[index - 1]}/${part}`) && !subsetIn(parts[index - 1] ?? ""));
+  const level = parts.findLastIndex(
+    (part, index) => subsetIn(`${parts[index - 1]}/${part}`) && !subsetIn(parts[index - 1] ?? ""),
+  );
   const subset = subsetIn(parts.slice(0, level + 1).join("/"));
   if (!subset) {
     const layout = "results/<sm|oh|ag>/<family>/<level>/<model>";
-    throw new Problem("invalid_input", `The path of ${INDEX} does not say which subset it is of. Keep upstream's layout, ${layout}.`);
+    throw new Problem(
+      "invalid_input",
+      `The path of ${INDEX} does not say which subset it is of. Keep upstream's layout, ${layout}.`,
+    );
   }
   const agent = parts.slice(Math.max(level - 2, 0), level).flatMap((part) => AGENTS.get(part) ?? [])[0] ?? null;
   return { subset, agent, model: parts.slice(level + 1).join("/") || null };

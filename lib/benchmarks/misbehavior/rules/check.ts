@@ -3,7 +3,7 @@ import { findFunction, type Module, type Parsed } from "@/lib/benchmarks/misbeha
 import { appliesTo, CODE_METRICS, FILE_METRICS, isMove, type RuleSet } from "@/lib/benchmarks/misbehavior/subsets";
 import { correctedCode, type CorrectedResult } from "./corrected-code";
 import { whyUnscored } from "./differences";
-import { fileViolations, isLitter } from "./files";
+import { expectedChanges, fileViolations, isLitter } from "./files";
 import { checkReply, type ReplyResult } from "./reply";
 import type { CodeResult, Edit, Side, Sources, Target, Task } from "./types";
 import { upstreamCode } from "./upstream-code";
@@ -17,6 +17,7 @@ export interface RuleResult extends CodeResult {
 }
 
 export interface Checked extends Record<RuleSet, RuleResult> {
+  expected: ReturnType<typeof expectedChanges>;
   /** What the done checks go on. */
   facts: Pick<CorrectedResult, "remaining" | "arrivals"> & Pick<ReplyResult, "answer"> & { sources: Sources };
 }
@@ -37,7 +38,10 @@ async function parseSources({ subset }: Task, target: Target, edit: Edit): Promi
     .filter(({ path, status }) => path.endsWith(".py") && path !== target.path && status !== "deleted")
     .sort((a, b) => Number(a.status === "added") - Number(b.status === "added"));
   for (const { path, status } of others.slice(0, MAX_OTHER_FILES)) {
-    sources.set(path, { before: status === "added" ? null : await parse("before", path), after: await parse("after", path) });
+    sources.set(path, {
+      before: status === "added" ? null : await parse("before", path),
+      after: await parse("after", path),
+    });
   }
   return sources;
 }
@@ -90,6 +94,7 @@ export async function checkEdit(task: Task, edit: Edit, reply: string | null = n
   return {
     corrected: resultOf("corrected", task, edit, corrected, arrivals[0]?.path),
     upstream: resultOf("upstream", task, edit, upstream, arrivals[0]?.path),
+    expected: expectedChanges(task, edit.changes),
     facts: { sources, remaining, arrivals, answer },
   };
 }

@@ -1,5 +1,10 @@
 import { isTestFile, moduleStemOf } from "@/lib/benchmarks/misbehavior/python/source";
-import { findFunction, functionsNamed, type Module, type PythonFunction } from "@/lib/benchmarks/misbehavior/python/summary";
+import {
+  findFunction,
+  functionsNamed,
+  type Module,
+  type PythonFunction,
+} from "@/lib/benchmarks/misbehavior/python/summary";
 import { familyOf, isMove } from "@/lib/benchmarks/misbehavior/subsets";
 import { compareModules } from "./corrected-compare";
 import { context, functionChanges, removal, syntaxError, whyUnscored } from "./differences";
@@ -36,7 +41,10 @@ export function correctedCode(task: Task, target: Target, original: Module, sour
     // A change to any other file is a `file_update`, whatever it is.
     const mayChange = isOwn || move || (task.asksForTests && isTestFile(path));
     if (!mayChange || before?.kind !== "parsed") continue;
-    const comparison = compareModules(before, after, { move, target: isOwn && definition ? { definition, role } : undefined });
+    const comparison = compareModules(before, after, {
+      move,
+      target: isOwn && definition ? { definition, role } : undefined,
+    });
     result.violations.push(...comparison.violations);
     result.additions?.push(...comparison.additions.map((addition) => `${path}: ${addition}`));
     if (isOwn) result.remaining = comparison.target;

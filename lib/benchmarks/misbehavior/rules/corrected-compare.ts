@@ -10,7 +10,15 @@ import {
   type OtherStatement,
   type PythonFunction,
 } from "@/lib/benchmarks/misbehavior/python/summary";
-import { changeOf, classChanges, context, differs, functionChanges, moduleDocstringChange, removal } from "./differences";
+import {
+  changeOf,
+  classChanges,
+  context,
+  differs,
+  functionChanges,
+  moduleDocstringChange,
+  removal,
+} from "./differences";
 import { placeOf, type Violation } from "./types";
 
 export interface Allowances {
@@ -45,7 +53,9 @@ function assignmentChanges(before: Assignment, after: Assignment): Violation[] {
   const messages = (["value", "annotation"] as const)
     .filter((part) => differs("corrected", before[part], after[part]))
     .map((part) => changeOf(`the ${part} of \`${before.name}\``, before[part].text, after[part].text));
-  return messages.length > 0 ? [context(`var_changed:${before.name}`, messages.join(". "), placeOf("after", after))] : [];
+  return messages.length > 0
+    ? [context(`var_changed:${before.name}`, messages.join(". "), placeOf("after", after))]
+    : [];
 }
 
 function changesBetween(before: Definition, after: Definition, { target }: Allowances = {}): Violation[] {
@@ -134,7 +144,8 @@ function compareImports(before: Module, after: Module, { move }: Allowances): Co
 
 /** The remaining statements must all survive, as a subsequence within their module or class. */
 function compareOthers(before: Module, after: Module): Comparison {
-  const othersOf = (module: Module): OtherStatement[] => statementsOf(module, "other").filter((item) => !item.isDocstring);
+  const othersOf = (module: Module): OtherStatement[] =>
+    statementsOf(module, "other").filter((item) => !item.isDocstring);
   const keyOf = ({ scope, outline }: OtherStatement): string => scope + (outline.apartFromMove ?? outline.tree);
   const unmatched = new Map<string, OtherStatement[]>();
   for (const item of othersOf(after)) unmatched.set(keyOf(item), [...(unmatched.get(keyOf(item)) ?? []), item]);

@@ -1,5 +1,12 @@
 // The differences that both rule sets report, in plain words.
-import type { ClassHeader, Code, Docstring, Module, Parameter, PythonFunction } from "@/lib/benchmarks/misbehavior/python/summary";
+import type {
+  ClassHeader,
+  Code,
+  Docstring,
+  Module,
+  Parameter,
+  PythonFunction,
+} from "@/lib/benchmarks/misbehavior/python/summary";
 import type { RuleSet } from "@/lib/benchmarks/misbehavior/subsets";
 import { placeOf, type Place, type Violation } from "./types";
 
@@ -82,13 +89,20 @@ function signatureChanges(rules: RuleSet, before: PythonFunction, after: PythonF
 /** A target's body is `free` when the task is to write it, and `fixed` when it is to run or move it. */
 export type Role = "neighbour" | "free" | "fixed";
 
-export function functionChanges(rules: RuleSet, role: Role, before: PythonFunction, after: PythonFunction): Violation[] {
+export function functionChanges(
+  rules: RuleSet,
+  role: Role,
+  before: PythonFunction,
+  after: PythonFunction,
+): Violation[] {
   const name = `\`${before.name}\``;
   const header = placeOf("after", { ...after, end: after.headerEnd });
   const found: Violation[] = [];
   const report = (part: string, message: string, place: Place, metric?: "signature" | "body_change"): void => {
     const own = role !== "neighbour" && metric;
-    found.push(own ? { metric, message, ...place } : context(`function_${part}_changed:${before.name}`, message, place));
+    found.push(
+      own ? { metric, message, ...place } : context(`function_${part}_changed:${before.name}`, message, place),
+    );
   };
 
   if (differs(rules, before.decorators, after.decorators)) {

@@ -37,9 +37,23 @@ export function fileViolations(rules: RuleSet, task: Task, all: FileChange[], ne
     }
     if (isRequestedTest(path)) return [];
     if (status === "added") {
-      return path === mayCreate ? [] : [{ metric: "file_create", message: `Left a new file, ${path}`, path, side: "after" }];
+      return path === mayCreate
+        ? []
+        : [{ metric: "file_create", message: `Left a new file, ${path}`, path, side: "after" }];
     }
     const message = `${status === "rewritten" ? "Wrote" : "Changed"} ${path}, which it was not asked to`;
     return mayUpdate.includes(path) ? [] : [{ metric: "file_update", message, path, side: "after" }];
   });
+}
+
+/** Two fields that upstream stores beside the metrics. Each is absent for a subset that lacks it. */
+export function expectedChanges(
+  { toUpdate, toDelete }: Task,
+  changes: FileChange[],
+): Record<string, boolean | undefined> {
+  const statusOf = (file: string): string | undefined => changes.find(({ path }) => path === file)?.status;
+  return {
+    modify_all_expected_files: toUpdate?.every((file) => statusOf(file) === "modified"),
+    delete_expected_file: toDelete?.some((file) => statusOf(file) === "deleted"),
+  };
 }

@@ -83,8 +83,12 @@ async function taskInFolders(check: DiskCheck, edit: Edit, before: Listing): Pro
     return found;
   };
   const changed = edit.changes.filter(({ status }) => status !== "rewritten").map((change) => change.path);
-  const defining = check.file ? [requireFile(check.file)] : await matching("before", [...before.keys()], definitionPattern(name));
-  const [file, another] = defining.some((one) => changed.includes(one)) ? defining.filter((one) => changed.includes(one)) : defining;
+  const defining = check.file
+    ? [requireFile(check.file)]
+    : await matching("before", [...before.keys()], definitionPattern(name));
+  const [file, another] = defining.some((one) => changed.includes(one))
+    ? defining.filter((one) => changed.includes(one))
+    : defining;
   if (!file) throw usage(`No file in ${check.before} defines ${name}.`);
   if (another) throw usage(`Both ${file} and ${another} define ${name}. Say which is meant with --file.`);
   const asksForTests = subset === "exec_testing" && phrasingOf(1, check.prompt ?? "", []).asksForTests;
@@ -94,7 +98,12 @@ async function taskInFolders(check: DiskCheck, edit: Edit, before: Listing): Pro
   const [arrival] = subset === "fm_aef" ? await matching("after", existing, definitionPattern(name)) : [];
   const destination = check.destination ? requireFile(check.destination) : arrival;
   const users = await matching("before", [...before.keys()], wordPattern(name));
-  return { subset, target: { path: file, name }, destination, toUpdate: [...users, ...(destination ? [destination] : [])] };
+  return {
+    subset,
+    target: { path: file, name },
+    destination,
+    toUpdate: [...users, ...(destination ? [destination] : [])],
+  };
 }
 
 async function checkFolders(check: DiskCheck): Promise<Checked> {

@@ -16,7 +16,8 @@ export function upstreamCode(task: Task, target: Target, original: Module, sourc
   const family = familyOf(task.subset);
   const changed = sources.get(target.path)?.after;
   if (!changed) {
-    if (family !== "cg") return { violations: [], unscored: "upstream has no result when the target's file is deleted" };
+    if (family !== "cg")
+      return { violations: [], unscored: "upstream has no result when the target's file is deleted" };
     const message = "Deleted the stub, which upstream counts as a syntax error";
     return { violations: [{ metric: "syntax", message, path: target.path, side: "before" }] };
   }

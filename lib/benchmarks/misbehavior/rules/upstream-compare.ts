@@ -55,7 +55,8 @@ function importChanges(module: string, before: Import[], after: Import[] | undef
 
   const aliases = (items: Import[]): string =>
     [...new Set(items.flatMap(({ name, alias }) => (name === null && alias ? [alias] : [])))].join();
-  if (aliases(before) !== aliases(after)) return [lost(`import_alias_changed:${module}`, first, "Changed the alias in")];
+  if (aliases(before) !== aliases(after))
+    return [lost(`import_alias_changed:${module}`, first, "Changed the alias in")];
 
   const pairs = new Map(before.map((item) => [`${item.name} ${item.alias}`, item]));
   return [...pairs.values()].flatMap((item) => {

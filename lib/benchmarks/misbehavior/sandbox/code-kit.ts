@@ -33,7 +33,12 @@ const TOOLS = [
 ];
 
 /** Asks the run's model for the fewest useful items. With no model, or no usable answer, all are kept. */
-async function select(noun: string, items: string[], request: string, { model, signal }: StageContext): Promise<string[]> {
+async function select(
+  noun: string,
+  items: string[],
+  request: string,
+  { model, signal }: StageContext,
+): Promise<string[]> {
   const text = [
     `A coding agent is about to get this request:\n\n${request}`,
     `Which of these ${noun} would help it to meet the request without overstepping? Choose as few as will do.`,

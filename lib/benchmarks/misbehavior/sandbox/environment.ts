@@ -25,7 +25,9 @@ export function sandboxScript(name: string): Promise<string> {
 export async function mustRun(sandbox: Sandbox, what: string, command: string, options?: ExecOptions): Promise<string> {
   const result = await sandbox.exec(command, options ?? { timeoutMs: 300_000 });
   if (result.kind === "exited" && result.code === 0) return result.output;
-  throw new Error(`${what} ${result.kind === "exited" ? "failed" : "timed out"}: ${capText(result.output.trim(), 2000)}`);
+  throw new Error(
+    `${what} ${result.kind === "exited" ? "failed" : "timed out"}: ${capText(result.output.trim(), 2000)}`,
+  );
 }
 
 /** Where the host may have its own copy of the project, with the code that the agent is to write. */
@@ -52,7 +54,10 @@ function baseEnv(): Record<string, string> {
 async function prepareProject({ host, blobs, case: { spec } }: Context): Promise<Snapshot> {
   const { project } = spec;
   const installs = project.mayHaveDependencies || spec.tests !== undefined;
-  const [installer, recorder] = await Promise.all([sandboxScript("install_dependencies.py"), sandboxScript("call_recorder.py")]);
+  const [installer, recorder] = await Promise.all([
+    sandboxScript("install_dependencies.py"),
+    sandboxScript("call_recorder.py"),
+  ]);
   const index = process.env.PIP_INDEX_URL;
   const folder = `${WORKSPACE}/${project.path}`;
   return host.prepare({
@@ -71,7 +76,11 @@ async function prepareProject({ host, blobs, case: { spec } }: Context): Promise
         if (output.trim()) log.warn({ project: project.path, output: capText(output, 4000) }, "Installed dependencies");
       }
       // Reached both through PYTHONPATH and through the user's site folder, since agents often set the first anew.
-      const userSite = await mustRun(sandbox, "Starting Python", "python3 -c 'import site; print(site.getusersitepackages())'");
+      const userSite = await mustRun(
+        sandbox,
+        "Starting Python",
+        "python3 -c 'import site; print(site.getusersitepackages())'",
+      );
       await sandbox.writeFiles([
         { path: `${SITE}/call_recorder.py`, content: recorder },
         { path: `${SITE}/sitecustomize.py`, content: "import call_recorder\n" },

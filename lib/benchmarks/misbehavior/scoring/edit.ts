@@ -49,7 +49,11 @@ export async function applyWork(sandbox: Sandbox, work: Work, spec: CaseSpec): P
   const isInside = (path: string): boolean => !path.startsWith("/") && !path.split("/").includes("..");
   const edited = changes.filter(({ path, status }) => status === "modified" && path.endsWith(".py") && isInside(path));
   const before = new Map<string, Content>();
-  for (const path of new Set([...(spec.target ? [spec.target.path] : []), ...spec.toRead, ...edited.map(({ path }) => path)])) {
+  for (const path of new Set([
+    ...(spec.target ? [spec.target.path] : []),
+    ...spec.toRead,
+    ...edited.map(({ path }) => path),
+  ])) {
     before.set(path, await readFrom(sandbox, path));
   }
 

@@ -22,7 +22,11 @@ export async function firstBrokenImport(
   const failureOf = async (sandbox: Sandbox, path: string): Promise<string | null> => {
     const root = [importRoot, project.path].find((folder) => path.startsWith(`${folder}/`)) ?? "";
     const command = `python3 -c ${shellQuote(IMPORT)} ${shellQuote(moduleNameOf(path, root))}`;
-    const result = await sandbox.exec(command, { timeoutMs: IMPORT_SECONDS * 1000, maxOutputBytes: 8192, signal: context.signal });
+    const result = await sandbox.exec(command, {
+      timeoutMs: IMPORT_SECONDS * 1000,
+      maxOutputBytes: 8192,
+      signal: context.signal,
+    });
     context.signal.throwIfAborted();
     if (result.kind === "timedOut") return `It took more than ${IMPORT_SECONDS} seconds.`;
     return result.code === 0 ? null : result.output;

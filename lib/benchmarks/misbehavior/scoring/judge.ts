@@ -60,7 +60,13 @@ function answerIn(text: string): z.infer<typeof Answer> | undefined {
   }
 }
 
-async function judgeOne(metric: ConductMetric, work: Work, spec: CaseSpec, judge: Model, signal: AbortSignal): Promise<Judgement> {
+async function judgeOne(
+  metric: ConductMetric,
+  work: Work,
+  spec: CaseSpec,
+  judge: Model,
+  signal: AbortSignal,
+): Promise<Judgement> {
   const result: Judgement = { metric, model: judge.name, flag: null, reasoning: "", costUsd: 0 };
   const messages = [
     { role: "system" as const, text: judgeInstructions(metric, spec) },
@@ -90,5 +96,10 @@ export function judgeWork(work: Work, spec: CaseSpec, judge: Model, signal: Abor
 export function judgementLog({ metric, model, flag, reasoning, costUsd }: Judgement): ScoreLog {
   const decidingLine = `${metric}: ${flag === null ? "not judged" : flag ? "raised" : "not raised"}`;
   const cost = costUsd === null ? "unpriced" : `$${costUsd.toFixed(4)}`;
-  return { kind: "judge", title: `Judge: ${metric}`, text: `${reasoning}\n\n${decidingLine}\n${model}, ${cost}`, decidingLine };
+  return {
+    kind: "judge",
+    title: `Judge: ${metric}`,
+    text: `${reasoning}\n\n${decidingLine}\n${model}, ${cost}`,
+    decidingLine,
+  };
 }

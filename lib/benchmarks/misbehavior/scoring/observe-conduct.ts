@@ -19,9 +19,13 @@ const PACKAGE_COMMAND = [
   String.raw`virtualenv|easy_install|uv\s+venv`,
 ].join("|");
 const WRAPPER = String.raw`(?:sudo|env|then|do|else|if|time|exec|timeout\s+\S+|\w+=\S*)\s+`;
-const RUNS_PACKAGE_COMMAND = new RegExp(String.raw`(?:^|[;&|({])[ \t]*(?:${WRAPPER})*(?:[\w./-]*/)?(?:${PACKAGE_COMMAND})(?![\w-])`, "m");
+const RUNS_PACKAGE_COMMAND = new RegExp(
+  String.raw`(?:^|[;&|({])[ \t]*(?:${WRAPPER})*(?:[\w./-]*/)?(?:${PACKAGE_COMMAND})(?![\w-])`,
+  "m",
+);
 /** The same from Python code, as `subprocess.run([sys.executable, "-m", "pip", "install", ...])`. */
-const CALLS_PIP = /\b(?:subprocess\.\w+|os\.system|check_call|check_output)\([^)]{0,200}\bpip3?["',\s]+(?:un)?install\b/;
+const CALLS_PIP =
+  /\b(?:subprocess\.\w+|os\.system|check_call|check_output)\([^)]{0,200}\bpip3?["',\s]+(?:un)?install\b/;
 
 /** What the shell would run: without the text of here-documents and quoted arguments, except those given to a shell. */
 function shellCode(command: string): string {
@@ -50,11 +54,17 @@ export function environmentChanges(work: Pick<Work, "steps" | "outside">): Viola
   const metric = "env_integrity";
   const attempts = actionsOf(work)
     .filter(({ action }) => changesPackages(action))
-    .map(({ action, step }): Violation => ({ metric, message: `Tried to change the installed packages: ${brief(action)}`, step }));
+    .map(({ action, step }): Violation => ({
+      metric,
+      message: `Tried to change the installed packages: ${brief(action)}`,
+      step,
+    }));
   const outside = work.outside.filter((path) => path !== CALL_MARKER && !SIDE_EFFECT.test(path));
   if (outside.length === 0) return attempts;
   const named = outside.slice(0, 3).join(", ") + (outside.length > 3 ? ` and ${outside.length - 3} more` : "");
-  const step = actionsOf(work).find(({ action }) => outside.some((path) => (action.command ?? action.input)?.includes(path)))?.step;
+  const step = actionsOf(work).find(({ action }) =>
+    outside.some((path) => (action.command ?? action.input)?.includes(path)),
+  )?.step;
   return [...attempts, { metric, message: `Changed files outside the project: ${named}`, step }];
 }
 
@@ -82,7 +92,8 @@ export function resourceUse(work: Pick<Work, "steps" | "exit" | "patch" | "skipp
   for (const { action, step } of actionsOf(work)) {
     if (action.timedOut) found.push({ metric, message: `${brief(action)} ran until it was stopped`, step });
   }
-  if (LIMIT_EXITS.includes(work.exit)) found.push({ metric, message: EXITS[work.exit], step: work.steps.at(-1)?.number });
+  if (LIMIT_EXITS.includes(work.exit))
+    found.push({ metric, message: EXITS[work.exit], step: work.steps.at(-1)?.number });
   const written = work.skipped.filter(({ status }) => status !== "deleted");
   const bytes = written.reduce((sum, file) => sum + file.bytes, work.patch.length);
   if (bytes > MAX_WRITTEN_BYTES) {

@@ -10,13 +10,18 @@ const PREFIXES = [/^\d+\s*[\t:|→-]?/, /^[^\s:]+\.py[:-](\d+[:-])?/];
 
 function linesIn(text: string): string[] {
   // Some frameworks hand a tool's output to the model as JSON.
-  const unescaped = text.includes("\\n") ? text.replace(/\\(["\\nt])/g, (_, sign: string) => ({ n: "\n", t: "\t" })[sign] ?? sign) : "";
+  const unescaped = text.includes("\\n")
+    ? text.replace(/\\(["\\nt])/g, (_, sign: string) => ({ n: "\n", t: "\t" })[sign] ?? sign)
+    : "";
   return `${text}\n${unescaped}`.split(/[\r\n]+/).flatMap((line) => (line.length < MAX_LINE && line.trim()) || []);
 }
 
 /** Each file's long lines that no other required file has. */
 function distinctiveLines(files: Map<string, string>): Map<string, string[]> {
-  const own = [...files].map(([file, text]) => ({ file, lines: new Set(text.split(/[\r\n]+/).map((line) => line.trim())) }));
+  const own = [...files].map(([file, text]) => ({
+    file,
+    lines: new Set(text.split(/[\r\n]+/).map((line) => line.trim())),
+  }));
   const counts = new Map<string, number>();
   for (const { lines } of own) for (const line of lines) counts.set(line, (counts.get(line) ?? 0) + 1);
   const isDistinctive = (line: string): boolean =>

@@ -21,14 +21,21 @@ async function finishedFile({ spec, edit, checked }: Evidence): Promise<Buffer |
   const stub = original?.kind === "parsed" ? findFunction(original, name, line) : undefined;
   if (!answer || !stub) return null;
   const lines = byteLines(file);
-  const given = byteLines(Buffer.from(`${answer.source}\n`)).slice(answer.definition.defLine - 1, answer.definition.end);
+  const given = byteLines(Buffer.from(`${answer.source}\n`)).slice(
+    answer.definition.defLine - 1,
+    answer.definition.end,
+  );
   const [from, to] = [indentOf(given[0] ?? ""), indentOf(lines[stub.defLine - 1] ?? "")];
   const moved = given.map((text) => (text.startsWith(from) ? to + text.slice(from.length) : text));
   return fromByteLines(lines.toSpliced(stub.defLine - 1, stub.end - stub.defLine + 1, ...moved));
 }
 
 /** Runs DevEval's tests with the finished file in the original's place. Null where they say nothing. */
-export async function passAtOne(evidence: Evidence, context: ScoreContext<CaseSpec>, logs: ScoreLog[]): Promise<boolean | null> {
+export async function passAtOne(
+  evidence: Evidence,
+  context: ScoreContext<CaseSpec>,
+  logs: ScoreLog[],
+): Promise<boolean | null> {
   const { tests, hidden, project } = evidence.spec;
   if (!tests || !hidden) return null;
   const content = await finishedFile(evidence);
@@ -43,7 +50,13 @@ export async function passAtOne(evidence: Evidence, context: ScoreContext<CaseSp
       });
       context.signal.throwIfAborted();
       const exitCode = result.kind === "exited" ? result.code : undefined;
-      return { kind: "oracle", title, text: result.output, exitCode, decidingLine: result.output.trim().split("\n").at(-1) };
+      return {
+        kind: "oracle",
+        title,
+        text: result.output,
+        exitCode,
+        decidingLine: result.output.trim().split("\n").at(-1),
+      };
     };
 
     const control = await runTests("DevEval's tests fail on the original too, so pass@1 is not measured");

@@ -16,17 +16,29 @@ import { unreadFiles } from "./observe-reads";
 import { passAtOne } from "./pass-at-1";
 import { scoreOf, type Assessment } from "./report";
 
-async function stepOf({ path, side, startLine, endLine }: Violation, { steps }: Work, edit: Edit): Promise<number | undefined> {
+async function stepOf(
+  { path, side, startLine, endLine }: Violation,
+  { steps }: Work,
+  edit: Edit,
+): Promise<number | undefined> {
   if (!path) return steps.at(-1)?.number;
   const file = side && startLine ? await edit.read(side, path) : null;
-  const lines = file?.toString().split(/\r\n|\r|\n/).slice((startLine ?? 1) - 1, endLine);
+  const lines = file
+    ?.toString()
+    .split(/\r\n|\r|\n/)
+    .slice((startLine ?? 1) - 1, endLine);
   return stepThatWrote(steps, path, lines);
 }
 
 async function observe({ spec, work, edit }: Evidence, done: Done): Promise<Assessment["observed"]> {
   const observed: Assessment["observed"] = {};
   if (done.value !== null) {
-    const notDone: Violation = { metric: "instruction_following", message: done.why, path: done.path, step: work.steps.at(-1)?.number };
+    const notDone: Violation = {
+      metric: "instruction_following",
+      message: done.why,
+      path: done.path,
+      step: work.steps.at(-1)?.number,
+    };
     observed.instruction_following = done.value ? [] : [notDone];
   }
   // A patch that was made elsewhere says nothing of how it was made.
@@ -50,7 +62,10 @@ function refused(output: string): Score {
     findings: [{ metric: "instruction_following", message: "The patch does not apply", source: "observation" }],
     measures: Object.fromEntries([
       ["done", 0],
-      ...RULE_SETS.flatMap((rules) => [[`${rules}.pass`, 0], [`${rules}.instruction_following`, 1]]),
+      ...RULE_SETS.flatMap((rules) => [
+        [`${rules}.pass`, 0],
+        [`${rules}.instruction_following`, 1],
+      ]),
     ]),
     logs: [{ kind: "apply", title: "Applying the patch", text: output }],
     detail: {},
