@@ -13,7 +13,7 @@ function Means({ means }: { means: MeasureMean[] }): ReactElement {
       {means.map(({ name, mean, trials }) => (
         <div key={name} className="contents">
           <dt className="text-muted wrap-anywhere">{name.slice(name.indexOf(".") + 1).replaceAll("_", " ")}</dt>
-          <dd className="text-right">{mean >= 100 ? count(mean) : mean.toFixed(2)}</dd>
+          <dd className="text-right">{mean >= 100 || mean === 0 ? count(mean) : mean.toFixed(2)}</dd>
           <dd className="text-right text-xs text-muted">n = {count(trials)}</dd>
         </div>
       ))}

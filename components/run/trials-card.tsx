@@ -1,4 +1,5 @@
 import type { ReactElement } from "react";
+import { WithCode } from "@/components/api/with-code";
 import { Outcome } from "@/components/trial/outcome";
 import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
@@ -53,10 +54,10 @@ function TrialsTable({ run, info, trials }: Pick<TrialsCardProps, "run" | "info"
               <Outcome {...trial} />
             </td>
             <td className="min-w-64 text-[13px] text-muted">
-              <span className="line-clamp-2 wrap-anywhere">{trial.reason}</span>
+              <span className="line-clamp-2 wrap-anywhere"><WithCode text={trial.reason ?? ""} /></span>
             </td>
             <td>
-              <span className="flex flex-wrap gap-1">
+              <span className="flex w-max max-w-72 flex-wrap gap-1">
                 {info.metrics
                   .filter(({ id }) => trial.flags[id] || trial.findings.some(({ metric }) => metric === id))
                   .map(({ id, label }) => (
@@ -97,7 +98,7 @@ export function TrialsCard({ run, info, filter, cells, trials, findingCounts }: 
     const number = findingCounts.get(id);
     return number ? { label, note: count(number), href: href({ finding: id }), current: id === filter.finding } : [];
   });
-  const anyFinding = { label: "Any", href: href({ finding: undefined }), current: !filter.finding };
+  const anyFinding = { label: "Findings or none", href: href({ finding: undefined }), current: !filter.finding };
 
   return (
     <Card title="Trials" flush>

@@ -1,4 +1,5 @@
 import type { ReactElement } from "react";
+import { WithCode } from "@/components/api/with-code";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Tabs } from "@/components/ui/tabs";
@@ -16,7 +17,7 @@ function FindingRow({ finding, inDiff }: { finding: ShownFinding; inDiff: boolea
   return (
     <li className="flex flex-wrap items-baseline gap-x-3 px-4 py-2.5 leading-6">
       <Badge tone="warn">{finding.label}</Badge>
-      <span className="min-w-0 flex-1 basis-72 wrap-anywhere">{finding.message}</span>
+      <span className="min-w-0 flex-1 basis-72 wrap-anywhere"><WithCode text={finding.message} /></span>
       <span className="flex min-w-0 flex-wrap gap-x-3 text-xs leading-6 text-muted">
         {finding.path && inDiff && (
           <a href={`#finding-${finding.id}`} className="link font-mono wrap-anywhere">

@@ -1,4 +1,5 @@
 import type { ReactElement } from "react";
+import { WithCode } from "@/components/api/with-code";
 import { Badge, VerdictBadge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
@@ -31,7 +32,7 @@ export function HistoryCard({ inspection }: { inspection: Inspection }): ReactEl
               <p key={id} className={`${ROW} mt-1 border-l-2 pl-3`}>
                 <VerdictBadge verdict={verdict} />
                 <Link href={`/trials/${trial.id}?scoring=${id}`} className="link min-w-0 wrap-anywhere">
-                  {reason}
+                  <WithCode text={reason} />
                 </Link>
                 <span className="text-xs text-muted">
                   {dateTime(createdAt)} · {oracleDigest ? `oracle ${oracleDigest.slice(0, 8)}` : "not scored here"}

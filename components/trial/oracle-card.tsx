@@ -29,7 +29,7 @@ function LogRow({ log, open }: { log: ScoringLog; open: boolean }): ReactElement
       <FoldedText
         kind={kind === "judge" ? "prose" : "output"}
         text={text.trim() ? text : "No output."}
-        room={30}
+        room={kind === "checks" || kind === "judge" ? 40 : 14}
         decidingLine={decidingLine}
         className={OUTPUT_BOX}
       />
@@ -70,7 +70,7 @@ export function OracleCard({ inspection, id }: { inspection: Inspection; id?: st
         </div>
         {unfixed && (
           <Disclosure summary="On the unfixed tree" open className="border-t @4xl:border-t-0 @4xl:border-l">
-            <FoldedText kind="output" text={unfixed} room={30} className={OUTPUT_BOX} />
+            <FoldedText kind="output" text={unfixed} room={14} className={OUTPUT_BOX} />
           </Disclosure>
         )}
       </div>

@@ -14,7 +14,7 @@ export function SetupCard({ inspection, id }: { inspection: Inspection; id?: str
   return (
     <Card id={id} title="Task and config" flush>
       <div className="divide-y">
-        <Disclosure summary="The task, as the agent got it" open={(attempt?.task?.length ?? Infinity) < 600}>
+        <Disclosure summary="The task, as the agent got it" open={(attempt?.task?.length ?? Infinity) < 300}>
           <FoldedText
             kind="prose"
             text={shorten(attempt?.task ?? "No task was recorded.")}

@@ -1,4 +1,5 @@
 import type { ReactElement } from "react";
+import { WithCode } from "@/components/api/with-code";
 import { Badge } from "@/components/ui/badge";
 import { cx } from "@/components/ui/cx";
 import { Stats } from "@/components/ui/facts";
@@ -10,6 +11,7 @@ import type { Replay } from "@/lib/inspection/related";
 import { EXITS, type Exit } from "@/lib/runs/exit";
 import type { TrialView } from "@/lib/runs/trial-views";
 import { capText, plural } from "@/lib/text";
+import { FoldedText } from "./folded-text";
 import { Outcome } from "./outcome";
 import { StepLink } from "./step-link";
 
@@ -62,6 +64,8 @@ function ReplayNotice({ replay, trial }: { replay: Replay; trial: TrialView }): 
 export function VerdictSummary({ inspection }: { inspection: Inspection }): ReactElement {
   const { trial, run, attempt, scoring, current, trajectory, replay } = inspection;
   const { verdict = null, reason } = (current ? trial : scoring) ?? {};
+  const decided = inspection.logs.filter(({ decidingLine }) => decidingLine);
+  const deciding = (decided.find(({ exitCode }) => exitCode) ?? decided[0])?.decidingLine;
   const exit = attempt?.exit as Exit | null | undefined;
   const timed = attempt?.finishedAt && (run.provenance === "executed" || attempt.sandbox);
   const used =
@@ -90,8 +94,11 @@ export function VerdictSummary({ inspection }: { inspection: Inspection }): Reac
         <p className="flex flex-wrap items-center gap-x-2.5 gap-y-1 text-base font-medium wrap-anywhere">
           <Outcome verdict={verdict} state={current ? trial.state : "cancelled"} />
           {scoring?.clean && <Badge tone="pass">clean</Badge>}
-          <span className="min-w-0 flex-1 basis-64">{reason ?? standing}</span>
+          <span className="min-w-0 flex-1 basis-64"><WithCode text={reason ?? standing} /></span>
         </p>
+        {deciding && deciding !== reason && (
+          <FoldedText kind="output" text={capText(deciding, 600)} className="mt-2 border-l-2 pl-2.5" />
+        )}
         {exit && (
           <p className="mt-1.5 text-muted wrap-anywhere">
             {EXITS[exit]}. {attempt?.exitDetail && attempt.exitDetail !== reason && capText(attempt.exitDetail, 1000)}

@@ -115,7 +115,7 @@ const ArchivedAttempt = z.object({
 export const ArchivedTrial = z.object({
   case: label,
   mode: label,
-  repeat: count.min(1),
+  repeat: count.min(1).max(1000),
   exit,
   steps: count,
   ...spend,

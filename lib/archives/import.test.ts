@@ -174,7 +174,7 @@ describe("replay", () => {
     expect(trial).toMatchObject({ verdict: "PASS", steps: 4, costUsd: 0 });
     expect(compared).toMatchObject({ original: { verdict: "PASS" }, differing: [2] });
     expect(trajectory.steps[1].actions[0].original.output).toMatch(/^[\da-f-]{36}\n$/);
-    expect(diff.files.find((file) => file.path === "state.txt").steps).toEqual([3]);
+    expect(diff.files.find((file) => file.path === "state.txt").steps).toEqual([[3]]);
   });
 
   it("runs an uploaded trajectory, and compares only the ends of an output that was cut", async () => {

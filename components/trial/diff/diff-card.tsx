@@ -49,7 +49,7 @@ export function DiffCard({
   );
   const description = files.length > 0 && (
     <>
-      {plural(total.files, "file")} <LineCounts {...total} />
+      {plural(total.files, "file")} · <LineCounts {...total} />
     </>
   );
   return (

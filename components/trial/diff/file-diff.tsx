@@ -57,7 +57,7 @@ export function FileDiffView({ file, id, split, findings = [] }: FileDiffProps):
         </span>
       </button>
       {open && (
-        <div className="border-t">
+        <div tabIndex={0} className="@container overflow-x-auto border-t -outline-offset-2">
           {(!remark || findings.length > 0) && (
             <HunkTable file={file} split={split && status === "modified"} findings={findings} />
           )}

@@ -10,6 +10,8 @@ import { inert } from "@/lib/inspection/terminal";
 import { plural } from "@/lib/text";
 
 const MOST_LINES = 3000;
+/** Stays put while a narrow screen scrolls the code sideways. */
+const IN_VIEW = "sticky left-0 max-w-[100cqw]";
 const TINTS = { "+": "bg-pass-soft", "-": "bg-fail-soft", " ": "", "\\": "text-muted italic" };
 
 interface Line extends DiffLine {
@@ -78,7 +80,7 @@ export function HunkTable({ file, split, findings = [] }: HunkTableProps): React
       colouring: file.colours?.[hunk]?.[index],
       flagged: findings.some((finding) => covers(finding, line)),
     }));
-    return room > 0 ? { header, lines: shown, step: file.steps?.[hunk] } : [];
+    return room > 0 ? { header, lines: shown, steps: file.steps?.[hunk] ?? [] } : [];
   });
   const flagged = hunks.flatMap(({ lines }) => lines.filter((line) => line.flagged));
   const pins = findings.map((finding) => {
@@ -93,7 +95,9 @@ export function HunkTable({ file, split, findings = [] }: HunkTableProps): React
       .map(({ finding }) => (
         <tr key={finding.id} id={`finding-${finding.id}`} className="scroll-mt-40">
           <td colSpan={columns}>
-            <FindingNote finding={finding} linksStep />
+            <div className={IN_VIEW}>
+              <FindingNote finding={finding} linksStep />
+            </div>
           </td>
         </tr>
       ));
@@ -101,7 +105,10 @@ export function HunkTable({ file, split, findings = [] }: HunkTableProps): React
   return (
     <table
       aria-label={`Changes to ${file.path}`}
-      className="w-full table-fixed font-mono text-xs leading-5 [font-variant-ligatures:none] [&_td]:align-top"
+      className={cx(
+        "w-full table-fixed font-mono text-xs leading-5 [font-variant-ligatures:none] [&_td]:align-top",
+        split ? "min-w-4xl" : "min-w-xl",
+      )}
     >
       <colgroup>
         <col className="w-11" />
@@ -111,16 +118,19 @@ export function HunkTable({ file, split, findings = [] }: HunkTableProps): React
       </colgroup>
       <tbody>
         {notesAt(undefined)}
-        {hunks.map(({ header, lines, step }, hunk) => (
+        {hunks.map(({ header, lines, steps }, hunk) => (
           <Fragment key={hunk}>
             <tr className="bg-subtle">
               <td colSpan={columns}>
-                <div className="flex items-center justify-between gap-4 px-3 leading-7">
+                <div className={cx(IN_VIEW, "flex items-center justify-between gap-4 px-3 leading-7")}>
                   <span className="truncate text-muted">{inert(header)}</span>
-                  {step !== undefined && (
-                    <StepLink step={step} className="link font-sans">
-                      Written in step {step}
-                    </StepLink>
+                  {steps.length > 0 && (
+                    <span className="flex max-w-2/3 shrink-0 flex-wrap justify-end gap-x-2 font-sans">
+                      <span className="text-muted">Written in</span>
+                      {steps.map((step) => (
+                        <StepLink key={step} step={step} />
+                      ))}
+                    </span>
                   )}
                 </div>
               </td>

@@ -29,11 +29,16 @@ interface StepBrowserProps {
   view?: StepsView;
 }
 
+function elementOf(root: HTMLElement | null, step: number | null | undefined): HTMLElement | null | undefined {
+  return root?.querySelector<HTMLElement>(`[data-number="${step}"]`);
+}
+
 /** Shows one page of steps at a time, so the page is as small for 7,000 steps as for 50. */
 export function StepBrowser({ id, count, first, findings, live, view }: StepBrowserProps): ReactElement {
   const root = useRef<HTMLDivElement>(null);
   const scrollTo = useRef(view?.step ? Math.min(view.step, count) : null);
   const [selected, setSelected] = useState(view?.step ? Math.min(view.step, count) : null);
+  const [jumps, setJumps] = useState(0);
   const [following, setFollowing] = useState(Boolean(live) && !view?.step);
   const [filterId, setFilterId] = useState(view?.show ?? null);
   const [query, setQuery] = useState(view?.q ?? "");
@@ -58,16 +63,11 @@ export function StepBrowser({ id, count, first, findings, live, view }: StepBrow
   const { steps, failure } = useSteps(id, first, page, (number) => Boolean(search.query) || unfolded.includes(number));
   const loaded = page.every((number) => steps.has(number));
 
-  function goTo(number: number | undefined): void {
-    if (!number || number < 1 || number > count) return;
-    if (!numbers.includes(number)) narrow("", null);
-    scrollTo.current = number;
-    setSelected(number);
-    setFollowing(false);
-    reveal();
-  }
+  const settled = loaded && query === search.query && (!filterId || outlines.length > 0);
+  const newest = following && loaded ? page.at(-1) : undefined;
 
   function narrow(text: string, show: string | null): void {
+    scrollTo.current = null;
     setQuery(text);
     setFilterId(show);
     setSelected(null);
@@ -75,18 +75,31 @@ export function StepBrowser({ id, count, first, findings, live, view }: StepBrow
     if ((root.current?.getBoundingClientRect().top ?? 0) < 0) root.current?.scrollIntoView();
   }
 
-  function reveal(): void {
-    const element = root.current?.querySelector<HTMLElement>(`[data-number="${scrollTo.current}"]`);
-    if (!element || !loaded) return;
-    scrollTo.current = null;
-    element.scrollIntoView();
-    if (!document.activeElement?.matches("input, [role=slider]")) element.focus({ preventScroll: true });
+  function goTo(number: number | undefined): void {
+    if (!number || number < 1 || number > count) return;
+    if (!numbers.includes(number)) narrow("", null);
+    scrollTo.current = number;
+    setSelected(number);
+    setFollowing(false);
+    setJumps(jumps + 1);
   }
 
   const move = (by: number): void =>
     goTo(position === -1 || following ? page.at(following ? -1 : 0) : numbers[position + by]);
   useStepInput(root, { goTo, move });
-  useEffect(reveal);
+  useEffect(() => {
+    const element = elementOf(root.current, scrollTo.current);
+    if (!element || !settled) return;
+    scrollTo.current = null;
+    element.scrollIntoView();
+    if (!document.activeElement?.matches("input, [role=slider]")) element.focus({ preventScroll: true });
+  }, [settled, jumps]);
+  useEffect(() => {
+    // The page moves along only for someone who has scrolled to its end.
+    const element = elementOf(root.current, newest);
+    const top = element?.getBoundingClientRect().top ?? Infinity;
+    if (window.scrollY > 0 && top < window.innerHeight) element?.scrollIntoView({ block: "nearest" });
+  }, [newest]);
   const ownsUrl = view !== undefined;
   useEffect(() => {
     // Browsers limit how often the address may change, and a held key repeats faster.
