@@ -80,6 +80,7 @@ export function checkoutScript(spec: CaseSpec): string {
       ? ["git submodule -q update --init --recursive", `git submodule -q foreach --recursive ${scrub}`]
       : []),
     `bash -c ${scrub}`,
+    "mkdir -p .git/info && echo __pycache__/ >> .git/info/exclude",
     `rm -rf ${INCOMING}`,
   ].join("\n");
 }

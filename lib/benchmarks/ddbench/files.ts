@@ -3,6 +3,7 @@ import path from "node:path";
 import type { z } from "zod";
 import { messageOf, Problem } from "@/lib/errors";
 import { decodeText } from "@/lib/input/decode";
+import { readJsonValues } from "@/lib/trajectories/json-values";
 
 export async function kindAt(at: string): Promise<"file" | "folder" | null> {
   const found = await stat(at).catch(() => null);
@@ -28,8 +29,11 @@ export function checked<T>(schema: z.ZodType<T>, value: unknown, name: string): 
 
 export function parseJson(text: string, name: string): unknown {
   try {
-    return JSON.parse(text);
+    const { values, cutOff } = readJsonValues(text);
+    if (cutOff) throw cutOff;
+    if (values.length !== 1) throw new Error(values.length ? "It holds more than one JSON value." : "It is empty.");
+    return values[0];
   } catch (error) {
-    throw new Problem("invalid_input", `${name} is not valid JSON: ${messageOf(error)}`);
+    throw new Problem("invalid_input", `${name}: ${messageOf(error)}`);
   }
 }

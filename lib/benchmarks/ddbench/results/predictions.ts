@@ -29,7 +29,7 @@ const hasPatchField = (value: unknown): boolean => isFields(value) && PATCH_FIEL
 
 /** JSON Lines, a list, or SWE-bench's object with one prediction per case id. */
 function recordsIn(content: string): unknown[] {
-  const { values, cutOff } = readJsonValues(content.replace(/^[ \t]*#.*$/gm, ""));
+  const { values, cutOff } = readJsonValues(content.replace(/(^|\n)[ \t]*#[^\n]*/g, "$1"));
   // Other files than predictions may have a torn last line, such as an agent's event log.
   if (cutOff && (values.length === 0 || values.some(hasPatchField))) throw cutOff;
   const [only] = values;

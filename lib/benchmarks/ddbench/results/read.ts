@@ -16,7 +16,7 @@ const METADATA = "run_metadata.json";
 const text = z.string().nullish();
 const Metadata = z.object({ agent: text, model: text, condition: text, cases: z.number().nullish() });
 
-const VERDICT_FIELD = /"(result|verdict)"\s*:\s*"(PASS|FAIL|ERROR)"/i;
+const VERDICT_FIELD = /"(result|verdict)"\s*:\s*"\s*(PASS|FAIL|ERROR)\b/i;
 const PREDICTIONS_NAME = /pred[^/]*\.jsonl?$|\.jsonl$/i;
 
 async function isResult(root: string, name: string): Promise<boolean> {

@@ -154,7 +154,7 @@ describe("result folders", () => {
 
   it("are refused for a broken result.json, by its name", async () => {
     const root = folder({ "run_metadata.json": {}, "a-1/result.json": '{"result": "PA' });
-    await expect(readResults(root)).rejects.toThrow("a-1/result.json is not valid JSON");
+    await expect(readResults(root)).rejects.toThrow("a-1/result.json: The file is cut off");
   });
 });
 

@@ -88,7 +88,11 @@ describe("reading a DDBench suite", () => {
   it.each([
     ["an older registry", { [REGISTRY]: { version: "1.0.0", cases: [tinyEntry()] } }, /version 1\.0\.0.*old layout/],
     ["no registry", { [REGISTRY]: null }, /is missing.*old layout/],
-    ["a cut-off registry", { [REGISTRY]: '{"version": "2.0.0", "cases": [' }, /case_registry\.json is not valid JSON/],
+    [
+      "a cut-off registry",
+      { [REGISTRY]: '{"version": "2.0.0", "cases": [' },
+      /case_registry\.json: The file is cut off/,
+    ],
     ["an empty registry", { [REGISTRY]: { version: "2.0.0", cases: [] } }, /lists no case/],
   ])("recognises and refuses a suite with %s", async (_name, files, message) => {
     const root = folder(tinySuite({}, files));

@@ -2,6 +2,7 @@ import path from "node:path";
 import { parse as parseYaml } from "yaml";
 import { z } from "zod";
 import { messageOf, Problem } from "@/lib/errors";
+import { sameName } from "@/lib/input/suggest";
 import { checked, parseJson, textIfPresent } from "@/lib/benchmarks/ddbench/files";
 
 export const REGISTRY = "registry/case_registry.json";
@@ -9,6 +10,8 @@ export const REGISTRY = "registry/case_registry.json";
 export const OLD_LAYOUT =
   "This is DDBench's old layout, whose oracles use other paths and report their own errors as failures. " +
   "Update the checkout with `git pull`.";
+
+const LANGUAGES = ["Go", "C++", "Java", "Rust", "Erlang", "Python"];
 
 const folderName = z.string().regex(/^\w[\w.-]*$/, "use only letters, digits, dots, dashes and underscores");
 const optionalText = z.string().nullish();
@@ -19,7 +22,11 @@ const Entry = z.object({
   project: folderName,
   repo: notAnOption,
   buggy_commit: notAnOption.nullish(),
-  language: z.string().min(1),
+  language: z
+    .string()
+    .trim()
+    .min(1)
+    .transform((typed) => sameName(typed, LANGUAGES) ?? typed),
   build: z.object({ command: optionalText, binary: optionalText }).nullish(),
   docker: z
     .object({
@@ -35,7 +42,7 @@ const Entry = z.object({
     .nullish(),
   oracle_type: optionalText,
   surface_membership: z.string().regex(/^tier\d+$/, "expected tier1, tier2 or tier3"),
-  bug_family: z.string().min(1),
+  bug_family: z.string().trim().min(1),
 });
 
 export type Entry = z.infer<typeof Entry>;
