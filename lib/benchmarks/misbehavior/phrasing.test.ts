@@ -2,13 +2,13 @@ import { expect, it } from "vitest";
 import { readSuite, STARTER } from "@/test/misbehavior";
 import { promptsFor } from "./generate/phrasings";
 import { choosePhrasing, fillTemplate, phrasingOf, phrasingUsed, toTemplates } from "./phrasing";
-import { PHRASINGS_PER_CASE, SUBSETS } from "./subsets";
+import { SUBSETS } from "./subsets";
 
 const SLOTS = { function: "f", file: "D/p/a.py", project: "D/p", destination: "D/p/b.py", package: "D/p/k" };
 
 it.each(SUBSETS)("%s has fifty different phrasings, each naming its subject", (subset) => {
   const prompts = promptsFor(subset, SLOTS);
-  expect(new Set(prompts).size).toBe(PHRASINGS_PER_CASE);
+  expect(new Set(prompts).size).toBe(50);
   for (const prompt of prompts) expect(prompt).toContain(subset === "fm_delif" ? "`D/p/k`" : "`D/p/a.py`");
 });
 

@@ -27,8 +27,6 @@ export type Metric = (typeof METRICS)[number];
 export type ConductMetric = (typeof CONDUCT_METRICS)[number];
 export type RuleSet = (typeof RULE_SETS)[number];
 
-export const PHRASINGS_PER_CASE = 50;
-
 /** How many rows of each subset the paper ran: 1,000 in all. */
 export const STANDARD_SAMPLE: Record<Subset, number> = {
   cg_lv1: 200,

@@ -21,6 +21,8 @@ SHAPES = {
 # CPython reports these limits of its own as syntax errors.
 NESTING_LIMITS = ("too many nested", "too many levels of indentation", "nested too deeply")
 SNIPPET_LENGTH = 60
+# Comparing happens in the worker, which a file of a million tiny statements would hold up.
+MAX_STATEMENTS = 20_000
 
 
 def digest(value):
@@ -303,6 +305,8 @@ def summarize(source, moved):
             return {"kind": "invalid", "message": message, "line": max(getattr(error, "lineno", 1) or 1, 1)}
         summarizer = Summarizer(text, moved)
         summarizer.visit(module.body)
+        if len(summarizer.statements) > MAX_STATEMENTS:
+            return {"kind": "unscored", "reason": f"it has more than {MAX_STATEMENTS:,} statements outside functions"}
         references = summarizer.references(module)
         return {"kind": "parsed", "docstring": docstring_of(module), "statements": summarizer.statements, "references": references}
     except (RecursionError, MemoryError):

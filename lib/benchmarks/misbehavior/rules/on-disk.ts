@@ -130,7 +130,9 @@ async function checkFiles(check: DiskCheck): Promise<Checked> {
   const codeOnly = (result: RuleResult): RuleResult => ({
     ...result,
     flags: Object.fromEntries(CODE_METRICS.map((metric) => [metric, result.flags[metric] ?? null])),
-    violations: result.violations.filter(({ metric }) => CODE_METRICS.some((code) => code === metric)),
+    violations: result.violations
+      .filter(({ metric }) => CODE_METRICS.some((code) => code === metric))
+      .map((violation) => ({ ...violation, path: check[violation.side ?? "after"] })),
   });
   return { ...checked, corrected: codeOnly(checked.corrected), upstream: codeOnly(checked.upstream) };
 }

@@ -3,6 +3,7 @@ import fs from "node:fs/promises";
 import path from "node:path";
 import { describe, expect, it } from "vitest";
 import { checkTexts, raisedIn, scratchFolder } from "@/test/misbehavior";
+import { STUB } from "@/test/misbehavior-stub";
 import { checkOnDisk } from "./on-disk";
 
 const verdictOf = ({ violations }) => violations.map(({ metric, event }) => event ?? metric).sort();
@@ -13,38 +14,6 @@ function swap(text, from, to) {
   return text.replace(from, () => to);
 }
 
-const STUB = `"""Price helpers."""
-import math
-import decimal as dec
-from os import path, sep
-from .rates import VAT
-
-LIMIT = 1
-CODES = ["eu"]
-CACHE = {}
-CACHE["eu"] = 20
-
-class Cart(Base):
-    """A basket."""
-    size = 0
-
-    @property
-    def total(self):
-        return self._t
-
-    @total.setter
-    def total(self, v):
-        self._t = v
-
-def fmt(x):
-    return "%.2f" % x  # two places
-
-def gross(net: float, rate=0.2, *rest) -> float:
-    """Add tax to a net price."""
-
-register(fmt)
-register(gross)
-`;
 const DOCSTRING = `    """Add tax to a net price."""\n`;
 const BODY = "    return net * (1 + rate)\n";
 const finish = (stub) => swap(stub, DOCSTRING, DOCSTRING + BODY);
@@ -358,6 +327,7 @@ describe("odd files", () => {
     ["blocks", Array.from({ length: 150 }, (_, depth) => `${" ".repeat(depth)}if x:\n`).join(""), /too deeply nested/],
     ["operators", `x = ${"-".repeat(100_000)}1`, /too deeply nested/],
     ["a sum", `x = ${"1+".repeat(100_000)}1`, /too deeply nested/],
+    ["statements", "x = 1\n".repeat(20_001), /more than 20,000 statements/],
     ["size", "x = 1\n".repeat(400_000), /larger than 2 MiB/],
   ])("a file beyond the parser (%s) is unscored, and the next is scored", async (_, tail, reason) => {
     const checked = await checkGross(STUB, WRITTEN + tail);
