@@ -36,7 +36,8 @@ export class TrialJobs {
 
   /** Tells the queue that this worker lives, and stops the trials that are no longer its own. */
   async renew(): Promise<void> {
-    const all = [...this.held];
+    // Copies, since a trial that is claimed during the queries below would be missing from their answer.
+    const all = [...this.held].map((held) => ({ ...held }));
     if (all.length === 0) return;
     const kept = await this.touch(all.map(({ job }) => job));
     const trials = await db.trial.findMany({
