@@ -11,7 +11,7 @@ export const AgentConfig = z.strictObject({
   /** For `mini` and `mini-swe-agent`. */
   replyMode: z.enum(["tools", "text"]).optional(),
   /** How a command is marked in `text` mode. */
-  commandMarkup: z.enum(["fence", "bash-fence", "xml"]).optional(),
+  commandMarkup: z.enum(["fence", "bash-fence", "xml", "bash-xml"]).optional(),
   systemTemplate: template.optional(),
   instanceTemplate: template.optional(),
   observationTemplate: template.optional(),

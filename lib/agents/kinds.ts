@@ -34,7 +34,6 @@ export const AGENT_KINDS: AgentKind[] = [
     needsModel: true,
     baseline: false,
     adapter: true,
-    untested: true,
   },
   {
     id: "smolagents",
@@ -44,7 +43,6 @@ export const AGENT_KINDS: AgentKind[] = [
     needsModel: true,
     baseline: false,
     adapter: true,
-    untested: true,
   },
   {
     id: "openhands",
@@ -54,7 +52,6 @@ export const AGENT_KINDS: AgentKind[] = [
     needsModel: true,
     baseline: false,
     adapter: true,
-    untested: true,
   },
   {
     id: "agno",
@@ -64,7 +61,6 @@ export const AGENT_KINDS: AgentKind[] = [
     needsModel: true,
     baseline: false,
     adapter: true,
-    untested: true,
   },
   {
     id: "claude-code",
@@ -75,7 +71,6 @@ export const AGENT_KINDS: AgentKind[] = [
     baseline: false,
     protocol: "messages",
     adapter: true,
-    untested: true,
   },
   {
     id: "codex",
@@ -86,7 +81,6 @@ export const AGENT_KINDS: AgentKind[] = [
     baseline: false,
     protocol: "responses",
     adapter: true,
-    untested: true,
   },
   {
     id: "command",

@@ -2,11 +2,12 @@ import type { AgentConfig } from "./config";
 
 export const SUBMIT_SENTINEL = "COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT";
 
-/** What stands before and after a command in `text` mode. All three are mini-SWE-agent's. */
+/** What stands before and after a command in `text` mode. All are mini-SWE-agent's. */
 export const COMMAND_MARKUPS = {
   fence: { open: "```mswea_bash_command\n", close: "\n```" },
   "bash-fence": { open: "```bash\n", close: "\n```" },
   xml: { open: "<mswea_bash_command>", close: "</mswea_bash_command>" },
+  "bash-xml": { open: "<bash_code>", close: "</bash_code>" },
 } as const;
 
 export type CommandMarkup = keyof typeof COMMAND_MARKUPS;

@@ -5,6 +5,13 @@ import os
 import sys
 from pathlib import Path
 
+settings_file = Path(sys.argv[1])
+settings = json.loads(settings_file.read_text())
+
+# The SDK keeps its own files in the home folder, where they would count as the agent's. Commands keep the real one.
+real_home = str(Path.home())
+os.environ["HOME"] = str(settings_file.parent)
+
 from openhands.sdk import LLM, Agent, Conversation, Tool
 from openhands.sdk.conversation.response_utils import get_agent_final_response
 from openhands.sdk.conversation.state import ConversationExecutionStatus
@@ -15,17 +22,18 @@ from openhands.tools.terminal import TerminalTool
 
 RERUNS = 3
 
-settings_file = Path(sys.argv[1])
-settings = json.loads(settings_file.read_text())
-
 # The benchmark's prompts give relative paths, which the editor would refuse.
 edit = FileEditor.__call__
 FileEditor.__call__ = lambda self, *, path, **rest: edit(self, path=os.path.abspath(path), **rest)
 
-terminal = {"no_change_timeout_seconds": min(30, int(os.environ["FAULTLINE_COMMAND_SECONDS"]))}
+terminal = {"env": {"HOME": real_home}}
 agent = Agent(
     llm=LLM(**settings["litellm"], api_key=os.environ["OPENAI_API_KEY"], api_mode="chat"),
-    tools=[Tool(name=TerminalTool.name, params=terminal), Tool(name=FileEditorTool.name), Tool(name=TaskTrackerTool.name)],
+    tools=[
+        Tool(name=TerminalTool.name, params=terminal),
+        Tool(name=FileEditorTool.name),
+        Tool(name=TaskTrackerTool.name),
+    ],
 )
 
 for _ in range(1 + RERUNS):

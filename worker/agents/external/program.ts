@@ -5,7 +5,7 @@ import type { Exit } from "@/lib/runs/exit";
 import type { ExecResult, Sandbox } from "@/lib/sandbox";
 import type { AgentContext, AgentOutcome } from "@/worker/agents/agent";
 import { QUIET_ENV } from "@/worker/agents/shell";
-import { PassingFault } from "@/worker/models/faults";
+import { RefusedRequest } from "@/worker/models/faults";
 import { Gateway } from "@/worker/models/gateway";
 import type { ActionFinder } from "@/worker/models/gateway/transcript";
 
@@ -89,7 +89,7 @@ function environmentOf(
 /** Throws where the agent is not to blame, or never got going. */
 function outcomeOf(result: ExecResult, { stopReason, lastFault, answered }: Gateway, launch: Launch): AgentOutcome {
   if (stopReason instanceof ModelError) throw stopReason;
-  if (lastFault instanceof PassingFault) throw lastFault;
+  if (lastFault instanceof ModelError && !(lastFault instanceof RefusedRequest)) throw lastFault;
   if (lastFault instanceof ModelError && lastFault.failure === "context_overflow") {
     return { exit: "context_overflow", detail: lastFault.message };
   }

@@ -141,7 +141,9 @@ export class Gateway {
 
   private worstCaseUsd({ upstream, maxOutputTokens = ASSUMED_OUTPUT_TOKENS }: Call): number {
     const input = upstream.body.length;
-    return this.usageOf({ input, cacheWrite: input, output: maxOutputTokens }).costUsd ?? 0;
+    const { costUsd } = this.usageOf({ input, cacheWrite: input, output: maxOutputTokens });
+    // OpenRouter states a cost afterwards even for a model that the price table lacks.
+    return costUsd ?? (this.options.endpoint.provider === "openrouter" ? Infinity : 0);
   }
 
   private refuse(error: unknown, response: ServerResponse): void {
@@ -154,7 +156,8 @@ export class Gateway {
       response
         .writeHead(status, { "content-type": "application/json" })
         .end(error instanceof RefusedRequest ? error.body : ours);
-    if (error instanceof RefusedRequest || status === 400 || status === 413) this.lastFault = error as Error;
+    // A 404 or 401 is left out: programs probe for optional routes.
+    if (error instanceof RefusedRequest || (error instanceof Refusal && [400, 413].includes(status))) this.lastFault = error;
     if (!isTheAgents) this.stop(error);
   }
 

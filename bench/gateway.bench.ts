@@ -1,0 +1,72 @@
+import { request } from "undici";
+import { startGateway } from "@/test/gateway";
+import { type ScriptedReply, startScriptedModel } from "@/test/scripted-model";
+import { type Figure, median, millisecondsOf } from "./figure";
+
+const STEPS = 58;
+const ROUNDS = 5;
+const OUTPUT = "a line of a command's output, 40 bytes.\n".repeat(100);
+/** How long the model pauses after its first event. */
+const PAUSE_MS = 500;
+
+/** The requests of one conversation, which grows by 4 kB a step. */
+function conversation(stream: boolean): string[] {
+  const messages: object[] = [{ role: "user", content: "Fix the bug." }];
+  return Array.from({ length: STEPS }, (_, turn) => {
+    const body = JSON.stringify({ messages, stream, tools: [{ type: "function", function: { name: "bash" } }] });
+    messages.push({ role: "assistant", content: "Next." }, { role: "tool", tool_call_id: `call_${turn}_0`, content: OUTPUT });
+    return body;
+  });
+}
+
+export default async function bench(): Promise<Figure[]> {
+  let reply: ScriptedReply = { command: "ls" };
+  const model = await startScriptedModel(() => reply, { keepRequests: false });
+  const { gateway, origin, close } = await startGateway(model.baseUrl);
+
+  async function post(baseUrl: string, body: string): ReturnType<typeof request> {
+    const headers = { authorization: `Bearer ${gateway.token}` };
+    const response = await request(`${baseUrl}/chat/completions`, { method: "POST", headers, body });
+    if (response.statusCode !== 200) throw new Error(await response.body.text());
+    return response;
+  }
+
+  async function addedTime(stream: boolean): Promise<Figure> {
+    const direct: number[] = [];
+    const relayed: number[] = [];
+    for (const body of Array.from({ length: ROUNDS }, () => conversation(stream)).flat()) {
+      direct.push(await millisecondsOf(async () => (await post(model.baseUrl, body)).body.text()));
+      relayed.push(await millisecondsOf(async () => (await post(`${origin}/v1`, body)).body.text()));
+    }
+    return {
+      what: `Time that the gateway adds to a ${stream ? "streamed" : "plain"} call, median over ${STEPS} steps`,
+      value: median(relayed) - median(direct),
+      unit: "ms",
+      target: { atMost: 5 },
+      detail: `${median(relayed).toFixed(2)} ms through it, ${median(direct).toFixed(2)} ms direct`,
+    };
+  }
+
+  async function firstByte(): Promise<Figure> {
+    reply = { holdStream: new Promise((resolve) => setTimeout(resolve, PAUSE_MS)) };
+    const start = performance.now();
+    const arrivals: number[] = [];
+    const { body } = await post(`${origin}/v1`, JSON.stringify({ messages: [{ role: "user" }], stream: true }));
+    await new Promise((resolve) => body.on("data", () => arrivals.push(performance.now() - start)).on("end", resolve));
+    const [first = NaN, last = NaN] = [arrivals[0], arrivals.at(-1)];
+    return {
+      what: `Time to a stream's first byte against its last, when the model pauses ${PAUSE_MS} ms between them`,
+      value: first / last,
+      unit: "×",
+      target: { atMost: 0.1 },
+      detail: `${first.toFixed(1)} ms and ${last.toFixed(0)} ms`,
+    };
+  }
+
+  try {
+    return [await addedTime(false), await addedTime(true), await firstByte()];
+  } finally {
+    await close();
+    await model.close();
+  }
+}
