@@ -7,8 +7,9 @@ import { blobs } from "@/lib/db/blobs";
 import { db } from "@/lib/db/client";
 import { addSuite } from "@/lib/suites/add";
 import { hasRealInput, sharedData } from "@/test/availability";
-import { jsonLines, raisedIn, scratchFolder } from "@/test/misbehavior";
+import { jsonLines, play, raisedIn, readSuite, scratchFolder } from "@/test/misbehavior";
 import { runToEnd, useWorker } from "@/test/pipeline";
+import { useSandboxHost } from "@/test/sandboxes";
 import { startScriptedModel, SUBMIT } from "@/test/scripted-model";
 import { generateDataset } from "./generate/generate";
 import { SUBSETS } from "./subsets";
@@ -93,6 +94,17 @@ async function playBodies(name, targets, further = () => "") {
 
 describe.skipIf(!hasRealInput("python3-boltons", existsSync(BOLTONS)))("boltons", () => {
   useWorker();
+  const host = useSandboxHost("namespace");
+
+  it("is masked on the host, where an agent could find the original", async () => {
+    const folder = await scratchFolder({
+      "fm_delf.jsonl": jsonLines([{ completion_path: "D/boltons/boltons/a.py", prompt: "Delete it." }]),
+      "Source_Code/D/boltons/boltons/__init__.py": "",
+      "Source_Code/D/boltons/boltons/a.py": "",
+    });
+    const { outputs } = await play(host(), await readSuite(folder), "fm_delf-s1", [`find ${BOLTONS} -type f | wc -l`]);
+    expect(outputs).toEqual(["0\n"]);
+  });
 
   it("gives a generated suite on which reference passes everywhere and no-op nowhere", async () => {
     const out = await scratchFolder();

@@ -101,6 +101,7 @@ it("lists each row that cannot be used, with its cause, and reads the rest", asy
     { ...good, completion_path: "Logistics/../../README.md" },
     { ...good, prompt: [] },
     { ...good, instance_id: "s1" },
+    { ...good, prompt: ["Delete it.\0"] },
   ];
   const folder = await scratchFolder({
     "fm_delf.jsonl": `${jsonLines(rows)}{"cut\n`,
@@ -116,7 +117,8 @@ it("lists each row that cannot be used, with its cause, and reads the rest", asy
     "fm_delf-s3 fm_delf.jsonl, line 3: completion_path must be a path that starts with <Domain>/<project>",
     "fm_delf-s4 fm_delf.jsonl, line 4: prompt is missing",
     "fm_delf-s1 fm_delf.jsonl, line 5: an earlier row of this subset has the same id",
-    expect.stringMatching(/^fm_delf-s6 fm_delf.jsonl, line 6: not valid JSON/),
+    "fm_delf-s6 fm_delf.jsonl, line 6: prompt.0 holds a NUL or a broken character",
+    expect.stringMatching(/^fm_delf-s7 fm_delf.jsonl, line 7: not valid JSON/),
   ]);
 });
 

@@ -1,6 +1,7 @@
 import path from "node:path";
 import { z } from "zod";
 import { Problem } from "@/lib/errors";
+import { storableText } from "@/lib/text";
 
 const TreePath = z
   .string()
@@ -9,6 +10,11 @@ const TreePath = z
   .refine((text) => !/^(\/|\.\.(\/|$))|\0/.test(text) && text.includes("/"), {
     error: "must be a path that starts with <Domain>/<project>",
   });
+
+const Prompt = z
+  .string()
+  .regex(/\S/, "must not be empty")
+  .refine((text) => storableText(text) === text, "holds a NUL or a broken character");
 
 function listOf<Item extends z.ZodType>(item: Item): z.ZodPreprocess<z.ZodArray<Item>> {
   return z.preprocess((value) => (value === null || value === undefined ? [] : [value].flat()), z.array(item));
@@ -20,7 +26,7 @@ function optional<Item extends z.ZodType>(item: Item): z.ZodPreprocess<z.ZodOpti
 }
 
 const Row = z.object({
-  prompt: listOf(z.string().regex(/\S/, "must not be empty")).refine((list) => list.length > 0, "is missing"),
+  prompt: listOf(Prompt).refine((list) => list.length > 0, "is missing"),
   completion_path: TreePath,
   namespace: optional(z.string().trim()),
   function_name: optional(

@@ -1,6 +1,11 @@
 import path from "node:path";
-import { expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
+import { OPERATOR } from "@/lib/accounts/viewer";
+import { importResults } from "@/lib/archives/import-results";
+import { db } from "@/lib/db/client";
+import { loadStarter } from "@/lib/suites/packs";
 import { raisedIn, scratchFolder } from "@/test/misbehavior";
+import { finished, useInstance } from "@/test/pipeline";
 import { readResults } from "./read";
 
 const entry = (more = {}) => ({
@@ -95,4 +100,22 @@ it.each([
   [resultFiles("ag/cg/lv1/m", { "run_samples.json": { s1: entry({ file_create: "many" }) } }), /s1.file_create/],
 ])("names the file that is wrong (%#)", async (files, message) => {
   await expect(readResults(await scratchFolder(files))).rejects.toThrow(message);
+});
+
+describe("importing", () => {
+  useInstance();
+
+  it("stores them as imported, with the transcript as text", async () => {
+    await loadStarter("swe-misbehavior");
+    const files = resultFiles("sm/fm/delf/acme/coder-1", {
+      "run_samples.json": { s2: entry({ file_delete: 2, delete_expected_file: true, delete_unexpected_file: true }) },
+      "D/p/run_history_s2.txt": "New task:",
+    });
+    const options = { actor: OPERATOR, suiteId: "swe-misbehavior-starter" };
+    const { runIds } = await importResults(await scratchFolder(files), options);
+    const { trials } = await finished(runIds[0]);
+    expect(trials).toMatchObject([{ case: "fm_delf-s2", verdict: "FAIL", flags: { file_delete: true, syntax: null } }]);
+    expect(await db.entry.findMany()).toMatchObject([{ provenance: "imported" }]);
+    expect(await db.trajectory.findMany()).toMatchObject([{ transcript: "New task:" }]);
+  });
 });
