@@ -16,7 +16,7 @@ async function measure(name: string): Promise<Figure[] | null> {
   try {
     const { url } = await postgres.start();
     await migrate(url);
-    const env = { FAULTLINE_LOG_LEVEL: "warn", ...process.env, DATABASE_URL: url, FAULTLINE_DATA_DIR: folder };
+    const env = { FAULTLINE_LOG_LEVEL: "warn", FAULTLINE_SECRET: folder, ...process.env, DATABASE_URL: url, FAULTLINE_DATA_DIR: folder };
     const child = fork(path.join(import.meta.dirname, "one.ts"), [name + SUFFIX], { env });
     let figures: Figure[] | null = null;
     child.on("message", (message) => (figures = message as Figure[]));

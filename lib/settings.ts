@@ -56,6 +56,10 @@ export function instanceSecret(): string {
   return env("FAULTLINE_SECRET") ?? keptSecret("secret");
 }
 
+export function hasSecret(): boolean {
+  return Boolean(env("FAULTLINE_SECRET")) || existsSync(path.join(/* turbopackIgnore: true */ dataDir(), "secret"));
+}
+
 /** The same in every process of one instance, under whatever host name each reaches the database. */
 export function instanceId(): string {
   const database = URL.parse(env("DATABASE_URL") ?? "");

@@ -100,7 +100,7 @@ export const WALK = {
   "DELETE /runs/{id}": manageable(part("run"), 204),
   "POST /runs/{id}/cancel": manageable(queuedRun),
   "POST /runs/{id}/retry": manageable(cancelledRun),
-  "POST /runs/{id}/regrade": manageable(part("run")),
+  "POST /runs/{id}/regrade": ofOwner(part("run"), {}, { public: [401, 403, 403, 200], private: [401, 404, 403, 200] }),
   "POST /runs/{id}/approve": ofOwner(queuedRun, {}, { public: [401, 403, 403, 200], private: [401, 403, 403, 200] }),
 
   "GET /trials/{id}": readable(part("trial")),

@@ -5,8 +5,10 @@ import type { Extraction } from "@/lib/patches/patch";
 import { agentOf } from "@/worker/agents";
 import type { Agent, AgentContext, AgentOutcome } from "@/worker/agents/agent";
 import { createModel } from "@/worker/models";
+import { retryPolicy } from "@/worker/models/faults";
 import { Meter } from "@/worker/models/meter";
 import type { Claim } from "./claim";
+import { startClock } from "./clock";
 import { Recorder } from "./recorder";
 
 export interface FinishedAttempt extends AgentOutcome {
@@ -29,7 +31,7 @@ export async function makeAttempt({ claim, trajectoryId, benchmark, context, api
   const meter: Meter = new Meter({ ...limits, allowanceUsd }, () => recorder.storeSoon());
   const recorder = new Recorder({ claim, trajectoryId, spent: () => meter.spent, apiKey, signal });
   const endpoint: Endpoint | null = config.model ? { ...config.model, apiKey, allowPrivate: run.privateEndpoint } : null;
-  const model = endpoint && meter.metered(createModel(endpoint));
+  const model = endpoint && meter.metered(createModel(endpoint, retryPolicy(meter.noteWait)));
   const agent = agentOf(config.agent.kind);
 
   try {
@@ -51,20 +53,19 @@ export async function makeAttempt({ claim, trajectoryId, benchmark, context, api
 }
 
 async function runAgainstClock(agent: Agent, context: AgentContext): Promise<AgentOutcome> {
-  const clock = new AbortController();
-  const timer = setTimeout(() => clock.abort(new Error("The time limit was reached.")), context.limits.minutes * 60_000);
+  const clock = startClock(context.limits.minutes * 60_000, context.meter);
   try {
     const outcome = await agent.run({ ...context, signal: AbortSignal.any([context.signal, clock.signal]) });
     context.signal.throwIfAborted();
-    return clock.signal.aborted ? { ...outcome, exit: "time_limit" } : outcome;
+    return clock.signal.aborted ? { ...outcome, exit: clock.exit() } : outcome;
   } catch (error) {
     context.signal.throwIfAborted();
-    if (clock.signal.aborted) return { exit: "time_limit" };
+    if (clock.signal.aborted) return { exit: clock.exit() };
     if (error instanceof ModelError && error.failure === "context_overflow") {
       return { exit: "context_overflow", detail: error.message };
     }
     throw error;
   } finally {
-    clearTimeout(timer);
+    clock.stop();
   }
 }

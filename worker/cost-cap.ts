@@ -4,11 +4,12 @@ export type Allowance = { kind: "granted"; usd: number } | { kind: "wait" } | { 
 
 /**
  * What the next trial may spend of a cap that linked runs share. Each running trial has twice its cost limit set
- * aside, which leaves room for the call that passes the limit. Near the cap, one trial at a time gets what is left.
+ * aside, which leaves room for the call that passes the limit. One whose cost is unknown keeps it.
+ * Near the cap, one trial at a time gets what is left.
  */
 export async function allowanceFor(tx: Transaction, submissionId: string, capUsd: number, limitUsd: number): Promise<Allowance> {
   const [budget] = await tx.$queryRaw<{ committedUsd: number; spending: number; callUsd: number }[]>`
-    SELECT coalesce(sum(CASE WHEN spending THEN greatest("allowanceUsd", "costUsd") ELSE "costUsd" END), 0) AS "committedUsd",
+    SELECT coalesce(sum(CASE WHEN spending THEN greatest("allowanceUsd", "costUsd") ELSE coalesce("costUsd", "allowanceUsd") END), 0) AS "committedUsd",
            count(*) FILTER (WHERE spending)::int AS spending,
            coalesce(max("costUsd" / nullif(steps, 0)), 0) AS "callUsd"
     FROM (

@@ -25,11 +25,11 @@ export async function persistently<T>(query: () => Promise<T>, signal: AbortSign
   }
 }
 
-const LOST_CONNECTION = /Connection terminated|terminating connection|the database system is|connection error/i;
+const LOST_CONNECTION = /^(Connection terminated|terminating connection|the database system is|Client has encountered a conn)/;
 
 /** Whether something failed because the database did, which says nothing about the trial. */
 export function isDatabaseFault(error: unknown): boolean {
   if (!(error instanceof Error)) return false;
   const isPrismas = error.name.startsWith("PrismaClient") || error.name === "DriverAdapterError";
-  return isPrismas || (error.name === "Error" && LOST_CONNECTION.test(error.message)) || isDatabaseFault(error.cause);
+  return isPrismas || LOST_CONNECTION.test(error.message) || isDatabaseFault(error.cause);
 }

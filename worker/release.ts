@@ -1,6 +1,8 @@
 import type { PgBoss } from "pg-boss";
+import { getPolicy } from "@/lib/accounts/policy";
 import { briefTransaction, type Transaction } from "@/lib/db/client";
 import type { Worker } from "@/lib/db/generated/client";
+import { type Approval, mayExecute } from "@/lib/runs/approval";
 import type { Limits } from "@/lib/runs/config";
 import { lockRun, stopRun } from "@/lib/runs/settle";
 import { liveWorkers } from "@/lib/runs/workers";
@@ -10,14 +12,14 @@ import { type Contender, nextTurn } from "./turns";
 
 const RELEASE_LOCK = 46_190_001;
 
-interface ActiveRun extends Contender {
+interface ActiveRun extends Contender, Approval {
   id: string;
   submissionId: string;
   benchmark: string;
   needsDocker: boolean;
   limits: Limits;
   capUsd: number | null;
-  /** Whether it is approved, and has a trial that waits. */
+  /** Whether it has a trial that waits. */
   ready: boolean;
 }
 
@@ -28,10 +30,11 @@ export async function releaseTrials(boss: PgBoss): Promise<void> {
     const runs = await activeRuns(tx);
     if (!runs.some(({ ready }) => ready)) return;
     const workers = (await liveWorkers(tx)).filter(({ sandbox }) => sandbox);
+    const policy = await getPolicy(tx);
     const slots = Math.max(0, ...workers.map((worker) => worker.slots));
 
     for (;;) {
-      const ready = runs.filter((run) => run.ready && hasRoom(run, runs, workers));
+      const ready = runs.filter((run) => run.ready && mayExecute(run, policy) && hasRoom(run, runs, workers));
       const run = nextTurn(ready, runs);
       if (!run) break;
       run.ready = await releaseOne(boss, tx, run, slots);
@@ -46,8 +49,9 @@ function activeRuns(tx: Transaction): Promise<ActiveRun[]> {
            coalesce(extract(epoch FROM r."releasedAt") * 1000, 0)::float AS "lastTurn",
            (SELECT count(*)::int FROM "Trial"
             WHERE "runId" = r.id AND state IN ('queued', 'running', 'scoring')) AS "inFlight",
-           (r."approvedAt" IS NOT NULL OR e.provenance <> 'executed')
-             AND EXISTS (SELECT FROM "Trial" WHERE "runId" = r.id AND state = 'waiting') AS ready
+           r."approvedAt" IS NOT NULL AS approved, e.provenance,
+           (SELECT jsonb_build_object('id', id, 'role', role, 'trusted', trusted) FROM "User" WHERE id = r."ownerId") AS owner,
+           EXISTS (SELECT FROM "Trial" WHERE "runId" = r.id AND state = 'waiting') AS ready
     FROM "Run" r
     JOIN "Suite" su ON su.id = r."suiteId"
     JOIN "Submission" sm ON sm.id = r."submissionId"

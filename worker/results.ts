@@ -78,6 +78,10 @@ export interface TrialIds {
 
 export async function commitScoring(tx: Transaction, run: LockedRun, ids: TrialIds, score: ScoringRecord): Promise<void> {
   await addScoring(tx, ids.trialId, ids.attemptId, score);
+  // A brought patch belongs to the task as it was when first scored here.
+  await tx.$executeRaw`
+    UPDATE "Attempt" SET "taskDigest" = (SELECT "taskDigest" FROM "Case" WHERE id = ${ids.caseId})
+    WHERE id = ${ids.attemptId}::uuid AND "taskDigest" IS NULL`;
   const ended = await settleRun(tx, run);
   // A run that is being retried or regraded is on the leaderboard already.
   if (!ended && run.finishedAt && run.visibility === "public") await recountEntry(tx, run.entryId, ids.caseId);

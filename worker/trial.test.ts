@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, it } from "vitest";
+import { changePolicy } from "@/lib/accounts/policy";
 import { OPERATOR } from "@/lib/accounts/viewer";
 import { db } from "@/lib/db/client";
 import { approveRun, cancelRun, deleteRun, regradeRun, retryRun } from "@/lib/runs/actions";
@@ -66,6 +67,12 @@ describe("an attempt", () => {
     expect([run.costUsd, trials[0].costUsd, (await resultsOf(run))[0].costUsd]).toEqual([null, null, null]);
   });
 
+  it("keeps to the cost limit after a reply that states no usage", async () => {
+    const { config } = await scriptedConfig(byTurn([{ ...IDLE, tokens: null }, IDLE]));
+    const { trials } = await runToEnd({ suite: "one", ...config, limits: { costUsd: 0.03 } });
+    expect(trials).toMatchObject([{ exit: "cost_limit", steps: 3, costUsd: null }]);
+  });
+
   it("runs several trials at once", async () => {
     let release;
     const bothAsked = new Promise((resolve) => (release = resolve));
@@ -115,6 +122,13 @@ describe("a fault that is not the agent's", () => {
     expect(await everythingStored()).not.toContain(KEY);
   });
 
+  it("spares the other trials when a key that has worked is refused for one prompt", async () => {
+    const { config } = await scriptedConfig((request) =>
+      wordOf(request) === "dog" && request.turn === 1 ? { status: 403, message: "Flagged." } : correctly(request),
+    );
+    expect((await runToEnd({ suite: "two", repeats: 2, ...config })).run).toMatchObject({ status: "done", trials: { pass: 2, error: 2 } });
+  });
+
   it("during scoring does not pay for the agent again", async () => {
     await addWords("broken", [{ word: "cat", accepts: "nothing" }]);
     const { config, server } = await scriptedConfig(correctly);
@@ -153,6 +167,38 @@ describe("a run", () => {
     expect(server.requests.length * CALL_USD).toBeCloseTo(runs[0].costUsd + runs[1].costUsd);
     expect(server.requests.length * CALL_USD).toBeLessThanOrEqual(0.35);
     expect(server.requests.length * CALL_USD).toBeGreaterThan(0.25);
+  });
+
+  it("ranks once a retry with a higher cap has redone the trial that the cap cut short", async () => {
+    const { config } = await scriptedConfig(byTurn([IDLE, IDLE, WRITE_CAT, SUBMIT]));
+    const { run, trials } = await runToEnd({ suite: "one", ...config, limits: { totalCostUsd: 0.05 } });
+    expect([run.ranked, trials[0].exit]).toEqual([false, "run_cost_limit"]);
+
+    await retryRun(run.id, { apiKey: KEY, totalCostUsd: 5 });
+    expect((await finished(run.id)).run).toMatchObject({ ranked: true, trials: { pass: 1 } });
+  });
+
+  it("of a member runs nothing without approval, also after a retry or an import, and shows a deletion", async () => {
+    await changePolicy(OPERATOR, { membersNeedDocker: false });
+    const { id: userId } = await db.user.create({ data: { name: "member", email: "member@example.org" } });
+    const member = { id: userId, role: "member", trusted: false };
+    const retried = await submit({ suite: "one", agent: { kind: "no-op" } }, member);
+    await cancelRun(retried);
+    await approveRun(retried);
+    await retryRun(retried, {}, member);
+    const trials = [{ case: "cat", patch: Buffer.alloc(0) }];
+    const brought = await storeBroughtRun({ name: "b", model: "m", agent: null, trials }, { suiteId: "one", actor: member });
+
+    // A later run ends while these two stay untouched.
+    await runToEnd({ suite: "one", agent: { kind: "no-op" } });
+    for (const id of [retried, brought]) {
+      expect(await getRun(id, member)).toMatchObject({ status: "queued", waiting: expect.stringContaining("approve") });
+    }
+    await approveRun(brought);
+    const { run } = await finished(brought);
+    await expect(regradeRun(brought, member)).rejects.toMatchObject({ code: "forbidden" });
+    await deleteRun(brought, member);
+    expect((await db.entry.findUnique({ where: { id: run.entryId } })).details).toEqual({ "ranked runs deleted": "1" });
   });
 
   it("pools an entry's runs, and forgets a deleted one", async () => {

@@ -15,6 +15,8 @@ import { underLease } from "./lease";
 import { isDatabaseFault, persistently } from "./persist";
 import { commitAttempt, commitError, commitScoring, loadWork, type TrialIds } from "./results";
 
+const MOST_REFUSALS = 3;
+
 export interface TrialTools {
   host: ManagedHost;
   boss: PgBoss;
@@ -73,8 +75,14 @@ async function fail(claim: Claim, error: unknown, cause: string, signal: AbortSi
   const isRejected = claim.trajectoryId && error instanceof ModelError && error.failure === "rejected";
   await commit(claim, signal, async (tx, run) => {
     await commitError(tx, run, idsOf(claim), cause);
-    if (isRejected) await stopRun(tx, run, cause);
+    if (isRejected && (await isHopeless(tx, run))) await stopRun(tx, run, cause);
   });
+}
+
+/** Once a key has worked, one refusal may be about one prompt, and is no reason to throw other attempts away. */
+async function isHopeless(tx: Transaction, { id: runId }: LockedRun): Promise<boolean> {
+  const hasWorked = await tx.trial.findFirst({ where: { runId, steps: { gt: 0 } }, select: { id: true } });
+  return !hasWorked || (await tx.trial.count({ where: { runId, verdict: "ERROR", exit: "error" } })) >= MOST_REFUSALS;
 }
 
 /** Lets another worker have the trial. If it has moved on already, only its spend is left to account for. */

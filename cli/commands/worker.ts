@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { withLocalInstance } from "@/cli/local";
 import { type JsonOption, printResult } from "@/cli/output";
 import { Problem } from "@/lib/errors";
+import { hasSecret } from "@/lib/settings";
 
 /** Longer than a trial under the standard limits, so that a deployment wastes no model calls. */
 const DRAIN_SECONDS = 3600;
@@ -15,7 +16,13 @@ export function register(program: Command): void {
     .command("worker")
     .description("run one more worker; on another machine, set DATABASE_URL and FAULTLINE_SECRET")
     .option("--slots <count>", "trials at a time (default: FAULTLINE_SLOTS, or two per CPU)", Number)
-    .action((options: WorkerOptions) => withLocalInstance(() => work(options)));
+    .action((options: WorkerOptions) => {
+      // A secret of its own would leave it unable to read any submitter's key.
+      if (process.env.DATABASE_URL && !hasSecret()) {
+        throw new Problem("invalid_input", "With DATABASE_URL, set FAULTLINE_SECRET to the same value as on the site.");
+      }
+      return withLocalInstance(() => work(options));
+    });
 }
 
 async function work(options: WorkerOptions): Promise<void> {

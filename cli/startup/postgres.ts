@@ -3,6 +3,7 @@ import { randomBytes } from "node:crypto";
 import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
+import { lock } from "proper-lockfile";
 import { messageOf, Problem } from "@/lib/errors";
 import { freePort } from "./ports";
 import { findPostgres } from "./postgres-binaries";
@@ -39,10 +40,13 @@ export class PrivatePostgres {
 
   /** Starts it unless it runs already, and says which it was. A restart keeps the port. */
   async start(settings: string[] = []): Promise<{ url: string; startedNow: boolean }> {
+    const unlock = await lock(this.stateDir, { retries: { retries: 3000, maxTimeout: 100, minTimeout: 100 }, stale: 20_000 });
     const startedNow = this.pid() === null;
-    if (startedNow) {
+    try {
       if (!existsSync(this.cluster)) await this.create();
-      await this.launch(settings);
+      if (startedNow) await this.launch(settings);
+    } finally {
+      await unlock();
     }
     this.port = Number(this.pidFile()[3]);
     const password = readFileSync(path.join(this.stateDir, "password"), "utf8");

@@ -22,7 +22,7 @@ export function RunActions({ run, viewer, benchmark, exportable }: RunActionsPro
   const path = `runs/${run.id}`;
   const manages = canManageRun(viewer, { ownerId: run.owner?.id ?? null });
   const imported = run.provenance === "imported";
-  const retriable = imported ? 0 : run.trials.error + run.trials.cancelled;
+  const retriable = imported ? 0 : run.trials.error + run.trials.cancelled + run.trials.capped;
   return (
     <>
       {isAdmin(viewer) && !run.approved && (
@@ -67,6 +67,7 @@ export function RunActions({ run, viewer, benchmark, exportable }: RunActionsPro
       )}
       {manages && !isActive(run) && (
         <>
+          {(imported || isAdmin(viewer)) && (
           <ApiButton
             method="POST"
             path={`${path}/regrade`}
@@ -74,6 +75,7 @@ export function RunActions({ run, viewer, benchmark, exportable }: RunActionsPro
           >
             {imported ? "Rescore" : "Regrade"}
           </ApiButton>
+          )}
           <DeleteButton
             path={path}
             question="Delete this run and all its trials? This cannot be undone."

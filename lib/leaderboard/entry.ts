@@ -7,6 +7,7 @@ import { digestOf } from "@/lib/digest";
 import { displayNameOf } from "@/lib/models/prices";
 import type { BroughtRun } from "@/lib/runs/brought";
 import type { StoredConfig } from "@/lib/runs/config";
+import { changedLimits } from "@/lib/runs/ranking";
 
 type EntryFields = Pick<Entry, "suiteId" | "key" | "model" | "agent" | "provenance"> &
   Partial<Pick<Entry, "provider" | "endpoint" | "agentVersion" | "variant" | "baseline" | "openWeights" | "ownerId">>;
@@ -20,7 +21,7 @@ export function executedEntry(config: StoredConfig, info: BenchmarkInfo, network
   const { provider, name, baseUrl, price, openWeights, ...modelOptions } = config.model ?? {};
   const { version, baseline } = agentKindOf(agent);
   const agentVersion = chosenVersion ?? version;
-  const options = { ...agentOptions, ...modelOptions };
+  const options = { ...agentOptions, ...modelOptions, ...changedLimits(info, config.limits) };
   // Whatever a member can rig makes the entry theirs alone, so that nobody can drag down a shared one.
   const isCustom = Boolean(baseUrl ?? price) || Object.keys(options).length > 0 || agent === "replay";
   const ownerId = isCustom && actor.role !== "admin" ? actor.id : null;
@@ -40,7 +41,7 @@ export function executedEntry(config: StoredConfig, info: BenchmarkInfo, network
   };
 }
 
-function describeVariant({ agent, model }: StoredConfig, info: BenchmarkInfo, network: boolean): string | null {
+function describeVariant({ agent, model, limits }: StoredConfig, info: BenchmarkInfo, network: boolean): string | null {
   const templates = Object.entries(agent).filter(([key]) => key.endsWith("Template"));
   const chosenOptions = (info.agentOptions ?? []).map(({ id, label, choices }) => {
     const choice = choices.find((candidate) => candidate.id === agent.options?.[id]);
@@ -55,6 +56,7 @@ function describeVariant({ agent, model }: StoredConfig, info: BenchmarkInfo, ne
     model?.reasoningEffort && `${model.reasoningEffort} reasoning`,
     model?.temperature !== undefined && `temperature ${model.temperature}`,
     model?.maxOutputTokens && `${model.maxOutputTokens} output tokens`,
+    ...Object.entries(changedLimits(info, limits)).map(([limit, value]) => `${limit} ${value}`),
     network && "with network",
   ];
   return parts.filter(Boolean).join(", ") || null;

@@ -1,3 +1,5 @@
+import { admissionOf, getPolicy } from "@/lib/accounts/policy";
+import { type Actor, OPERATOR } from "@/lib/accounts/viewer";
 import { db, fromJson, type Transaction } from "@/lib/db/client";
 import { publish } from "@/lib/db/events";
 import type { Prisma } from "@/lib/db/generated/client";
@@ -11,6 +13,8 @@ import { NO_RESULT } from "./scorings";
 import { changeRun, type LockedRun, settleRun, stopRun } from "./settle";
 
 // What people do to a stored run. Callers check permission.
+
+const DELETED_RUNS = "ranked runs deleted";
 
 const isActive = ({ status }: LockedRun): boolean => status === "queued" || status === "running";
 
@@ -29,8 +33,15 @@ export async function approveRun(id: string): Promise<void> {
   });
 }
 
-export async function deleteRun(id: string): Promise<void> {
+export async function deleteRun(id: string, actor = OPERATOR): Promise<void> {
   await changeRun(id, async (tx, run) => {
+    // Deleting the worst of several runs is picking the best, so the entry says that it happened.
+    if (actor.role !== "admin" && run.unrankedReasons.length === 0) {
+      await tx.$executeRaw`
+        UPDATE "Entry"
+        SET details = details || jsonb_build_object(${DELETED_RUNS}::text, (coalesce((details->>${DELETED_RUNS})::int, 0) + 1)::text)
+        WHERE id = ${run.entryId}::uuid`;
+    }
     await tx.run.delete({ where: { id } });
     await tx.submission.deleteMany({ where: { id: run.submissionId, runs: { none: {} } } });
     await recountEntry(tx, run.entryId);
@@ -45,8 +56,11 @@ export interface RetryOptions {
   totalCostUsd?: number;
 }
 
-/** Takes up the ERROR and unfinished trials again. One with a patch is only scored. Gives their number. */
-export function retryRun(id: string, { apiKey, totalCostUsd }: RetryOptions = {}): Promise<number> {
+/**
+ * Takes up the ERROR and unfinished trials again, and gives their number. One with a patch is only scored.
+ * It needs approval as a new run would, or cancelling and retrying would be a way to redo attempts that go badly.
+ */
+export function retryRun(id: string, { apiKey, totalCostUsd }: RetryOptions = {}, actor = OPERATOR): Promise<number> {
   return changeRun(id, async (tx, run) => {
     const stored = await tx.run.findUniqueOrThrow({ where: { id }, select: { config: true, entry: true } });
     const where: Prisma.TrialWhereInput = {
@@ -57,6 +71,10 @@ export function retryRun(id: string, { apiKey, totalCostUsd }: RetryOptions = {}
     };
     if (stored.entry.provenance === "imported") throw new Problem("conflict", "An imported run can only be rescored.");
 
+    if (stored.entry.provenance === "executed") {
+      const cutShort = { runId: id, state: "done", exit: "run_cost_limit" } as const;
+      await tx.trial.updateMany({ where: cutShort, data: { state: "cancelled", hasPatch: false } });
+    }
     const { model } = fromJson<StoredConfig>(stored.config);
     const key = apiKey?.trim();
     if (model && (key || !run.encryptedKey) && (await tx.trial.count({ where: { ...where, hasPatch: false } }))) {
@@ -69,6 +87,7 @@ export function retryRun(id: string, { apiKey, totalCostUsd }: RetryOptions = {}
 
     const { count } = await tx.trial.updateMany({ where, data: { state: "waiting", ...NO_RESULT } });
     if (count === 0) throw new Problem("conflict", "The run has no ERROR or unfinished trial to retry.");
+    if (!admissionOf(actor, await getPolicy(tx)).approved) await tx.run.update({ where: { id }, data: { approvedAt: null } });
     await reopen(tx, run);
     return count;
   });
@@ -78,9 +97,14 @@ export function retryRun(id: string, { apiKey, totalCostUsd }: RetryOptions = {}
  * Scores the stored patches again, with no model call; earlier scorings stay on record.
  * An imported run becomes a rescored one. Gives the number of trials.
  */
-export function regradeRun(id: string): Promise<number> {
+export function regradeRun(id: string, actor: Actor = OPERATOR): Promise<number> {
   return changeRun(id, async (tx, run) => {
     if (isActive(run)) throw new Problem("conflict", "The run is still going. Regrade it once it has ended.");
+    const { provenance } = await tx.entry.findUniqueOrThrow({ where: { id: run.entryId } });
+    // An owner who could regrade at will would keep a flaky oracle's kindest verdicts.
+    if (actor.role !== "admin" && provenance !== "imported") {
+      throw new Problem("forbidden", "Only an admin can regrade a run that was scored here.");
+    }
     // A patch written for an earlier task says nothing about today's.
     const count = await tx.$executeRaw`
       UPDATE "Trial" t SET state = 'waiting'

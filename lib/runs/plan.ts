@@ -86,7 +86,7 @@ function planRun(config: RunConfig, menu: SuiteMenu, menus: SuiteMenu[], errors:
       ...(kind.baseline ? [BASELINE_REASON] : []),
       ...(config.visibility === "private" ? [PRIVATE_REASON] : []),
       ...coverageReasons(info, menu.cases, new Set(cases.map(({ id }) => id))),
-      ...limitReasons(info, stored.limits),
+      ...limitReasons(info, stored),
     ],
   };
 }

@@ -1,6 +1,8 @@
 import type { BenchmarkInfo } from "@/lib/benchmarks/benchmark";
+import type { Price } from "@/lib/models/config";
+import { priceOf } from "@/lib/models/prices";
 import { plural } from "@/lib/text";
-import type { Limits } from "./config";
+import type { Limits, StoredConfig } from "./config";
 import type { SelectableCase } from "./selection";
 
 export const BASELINE_REASON = "Baselines stand outside the ranking.";
@@ -25,9 +27,24 @@ export function coverageReasons(info: BenchmarkInfo, all: SelectableCase[], chos
   return [`It covers ${chosen.length} of ${plural(all.length, "case")}; ranking takes ${wholes.join(" or ")}.`];
 }
 
-export function limitReasons(info: BenchmarkInfo, limits: Limits): string[] {
-  const changed = Object.entries(info.standardLimits)
-    .filter(([key, standard]) => limits[key as keyof Limits] !== standard)
-    .map(([key, standard]) => `${key} is ${limits[key as keyof Limits]}, not ${standard}`);
-  return changed.length === 0 ? [] : [`Its limits are not the standard ones: ${changed.join("; ")}.`];
+export function changedLimits({ standardLimits }: BenchmarkInfo, limits: Limits): Partial<Limits> {
+  const keys = Object.keys(standardLimits) as (keyof Limits)[];
+  return Object.fromEntries(keys.filter((key) => limits[key] !== standardLimits[key]).map((key) => [key, limits[key]]));
+}
+
+export function limitReasons(info: BenchmarkInfo, { limits, model }: StoredConfig): string[] {
+  const changed = Object.entries(changedLimits(info, limits)).map(
+    ([key, value]) => `${key} is ${value}, not ${info.standardLimits[key as keyof Limits]}`,
+  );
+  return [
+    ...(changed.length > 0 ? [`Its limits are not the standard ones: ${changed.join("; ")}.`] : []),
+    ...(model && isUnderpriced(model) ? ["Its price is below the provider's, which would stretch the cost limit."] : []),
+  ];
+}
+
+function isUnderpriced({ price, ...model }: NonNullable<StoredConfig["model"]>): boolean {
+  const listed = price && !model.baseUrl && priceOf(model);
+  if (!listed) return false;
+  const cached = ({ cachedInput, input }: Price): number => cachedInput ?? input;
+  return price.input < listed.input || price.output < listed.output || cached(price) < cached(listed);
 }

@@ -58,6 +58,7 @@ describe("ranking", () => {
     [{ select: { tier: ["1", 3] } }, []],
     [{ select: { cases: ["replog-1-divergent-tail"] } }, ["covers 1 of 6 cases"]],
     [{ limits: { steps: 10 } }, ["steps is 10, not 450"]],
+    [{ model: { ...model, price: { input: 0, output: 0 } } }, ["price is below"]],
     [{ visibility: "private", agent: { kind: "no-op" } }, ["Baselines", "private"]],
   ])("of %j is known beforehand", async (changes, reasons) => {
     const [{ unrankableReasons }] = await plan(changes);
@@ -96,6 +97,7 @@ it("shares an entry between people only for a set-up that nobody can rig", async
   const custom = { ...base, agent: { kind: "mini", systemTemplate: "Fail on purpose." } };
 
   expect(await entryOf(base, ann)).toBe(await entryOf(base, bob));
+  expect(await entryOf({ ...base, limits: { steps: 1 } }, ann)).not.toBe(await entryOf(base, ann));
   expect(new Set([await entryOf(custom, ann), await entryOf(custom, bob), await entryOf(base, ann)]).size).toBe(3);
 });
 

@@ -35,6 +35,7 @@ export const RunSchema: z.ZodType<RunView> = z
       error: z.int(),
       running: z.int(),
       cancelled: z.int(),
+      capped: z.int().describe("Cut short by the cost cap."),
     }),
     costUsd: cost,
     totalCostUsd: z.number().nullable().describe("The cap that it shares with its linked runs."),

@@ -1,9 +1,11 @@
 import { visibleRuns } from "@/lib/accounts/access";
+import { getPolicy, type Policy } from "@/lib/accounts/policy";
 import type { Viewer } from "@/lib/accounts/viewer";
 import { db, fromJson } from "@/lib/db/client";
 import type { Prisma, Provenance, RunStatus, Visibility, Worker } from "@/lib/db/generated/client";
 import { invalidFields } from "@/lib/errors";
 import type { Tokens } from "@/lib/models/model";
+import { mayExecute } from "./approval";
 import type { StoredConfig } from "./config";
 import { liveWorkers } from "./workers";
 
@@ -11,7 +13,7 @@ export interface RunView {
   id: string;
   name: string;
   status: RunStatus;
-  trials: { total: number; pass: number; fail: number; error: number; running: number; cancelled: number };
+  trials: { total: number; pass: number; fail: number; error: number; running: number; cancelled: number; capped: number };
   /** Null when unpriced. */
   costUsd: number | null;
   /** The cap that it shares with its linked runs. */
@@ -48,14 +50,14 @@ export interface RunView {
 const WITH_RELATIONS = {
   entry: true,
   suite: { select: { benchmark: true } },
-  owner: { select: { id: true, name: true } },
+  owner: { select: { id: true, name: true, role: true, trusted: true } },
   submission: { select: { totalCostUsd: true, runs: { select: { id: true }, orderBy: { createdAt: "asc" } } } },
 } satisfies Prisma.RunInclude;
 
 type RunRow = Prisma.RunGetPayload<{ include: typeof WITH_RELATIONS }>;
 type Tally = RunView["trials"] & Tokens & { runId: string; costUsd: number | null };
 
-const EMPTY_TALLY = { total: 0, pass: 0, fail: 0, error: 0, running: 0, cancelled: 0, input: 0, cached: 0, output: 0 };
+const EMPTY_TALLY = { total: 0, pass: 0, fail: 0, error: 0, running: 0, cancelled: 0, capped: 0, input: 0, cached: 0, output: 0 };
 
 export const isUuid = (text: string): boolean => /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(text);
 
@@ -96,10 +98,10 @@ async function findRuns(where: Prisma.RunWhereInput, take: number): Promise<RunV
   const orderBy: Prisma.RunOrderByWithRelationInput[] = [{ createdAt: "desc" }, { id: "desc" }];
   const runs = await db.run.findMany({ where, take, orderBy, include: WITH_RELATIONS });
   if (runs.length === 0) return [];
-  const [tallies, workers] = await Promise.all([tallyTrials(runs.map(({ id }) => id)), liveWorkers()]);
+  const [tallies, workers, policy] = await Promise.all([tallyTrials(runs.map(({ id }) => id)), liveWorkers(), getPolicy()]);
   return runs.map((run) => {
     const tally = tallies.find(({ runId }) => runId === run.id) ?? { ...EMPTY_TALLY, runId: run.id, costUsd: 0 };
-    return viewOf(run, tally, workers);
+    return viewOf(run, tally, workers, policy);
   });
 }
 
@@ -111,12 +113,13 @@ function tallyTrials(runIds: string[]): Promise<Tally[]> {
            count(*) FILTER (WHERE verdict = 'ERROR')::int AS error,
            count(*) FILTER (WHERE state IN ('running', 'scoring'))::int AS running,
            count(*) FILTER (WHERE state = 'cancelled')::int AS cancelled,
+           count(*) FILTER (WHERE state = 'done' AND exit = 'run_cost_limit')::int AS capped,
            CASE WHEN bool_and("costUsd" IS NOT NULL) THEN sum("costUsd"::numeric)::float END AS "costUsd",
            sum("inputTokens") AS input, sum("cachedTokens") AS cached, sum("outputTokens") AS output
     FROM "Trial" WHERE "runId" = ANY(${runIds}::uuid[]) GROUP BY 1`;
 }
 
-function viewOf(run: RunRow, tally: Tally, workers: Worker[]): RunView {
+function viewOf(run: RunRow, tally: Tally, workers: Worker[], policy: Policy): RunView {
   const { runId: _runId, costUsd, input, cached, output, ...trials } = tally;
   const { model, agent, agentVersion, variant, endpoint, provenance } = run.entry;
   const isActive = run.status === "queued" || run.status === "running";
@@ -133,11 +136,11 @@ function viewOf(run: RunRow, tally: Tally, workers: Worker[]): RunView {
     entryId: run.entryId,
     ...{ model, agent, agentVersion, variant, endpoint, provenance },
     visibility: run.visibility,
-    owner: run.owner,
+    owner: run.owner && { id: run.owner.id, name: run.owner.name },
     approved: run.approvedAt !== null,
     ranked: run.unrankedReasons.length === 0,
     unrankedReasons: run.unrankedReasons,
-    waiting: isActive && trials.running === 0 ? whyWaiting(run, workers) : null,
+    waiting: isActive && trials.running === 0 ? whyWaiting(run, workers, policy) : null,
     stopReason: run.stopReason,
     network: run.network,
     needsKey: run.hadKey && !run.encryptedKey,
@@ -149,8 +152,9 @@ function viewOf(run: RunRow, tally: Tally, workers: Worker[]): RunView {
   };
 }
 
-function whyWaiting(run: RunRow, workers: Worker[]): string {
-  if (!run.approvedAt && run.entry.provenance === "executed") return "Waiting for an admin to approve it.";
+function whyWaiting(run: RunRow, workers: Worker[], policy: Policy): string {
+  const approval = { approved: run.approvedAt !== null, provenance: run.entry.provenance, owner: run.owner };
+  if (!mayExecute(approval, policy)) return "Waiting for an admin to approve it.";
   if (workers.length === 0) return "No worker is running. Start one with `faultline worker`.";
   const able = workers.filter(({ sandbox }) => sandbox);
   if (able.length === 0) return `No worker has a sandbox. ${workers[0]?.problem ?? ""}`.trim();

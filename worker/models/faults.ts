@@ -82,11 +82,14 @@ export interface RetryPolicy {
   wait(milliseconds: number, signal?: AbortSignal): Promise<void>;
 }
 
-export function retryPolicy(): RetryPolicy {
+export function retryPolicy(onWait?: (milliseconds: number) => void): RetryPolicy {
   return {
     retries: envNumber("FAULTLINE_MODEL_RETRIES", 6),
     firstWaitMs: envNumber("FAULTLINE_MODEL_RETRY_MS", 1000),
-    wait: (milliseconds, signal) => sleep(milliseconds, undefined, { signal }),
+    wait(milliseconds, signal) {
+      onWait?.(milliseconds);
+      return sleep(milliseconds, undefined, { signal });
+    },
   };
 }
 

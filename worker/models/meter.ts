@@ -13,6 +13,11 @@ export type MeterExit = "step_limit" | "cost_limit" | "run_cost_limit";
 export class Meter {
   readonly spent: Usage = { tokens: { input: 0, cached: 0, output: 0 }, costUsd: 0 };
   calls = 0;
+  /** Time spent backing off from a busy provider, which is not the agent's. */
+  waitedMs = 0;
+  private waitEndsAt = 0;
+  /** One reply of unknown cost makes the attempt unpriced, but must not lift its limits. */
+  private knownUsd = 0;
   /** The run's cap is hard, so a call that may cost as much as this is not begun unless it fits. */
   private dearestCallUsd = 0;
 
@@ -24,7 +29,7 @@ export class Meter {
   /** Counts a call that is about to be made, or names the limit that forbids it. The last call can overshoot. */
   admit(): MeterExit | null {
     const { steps, costUsd, allowanceUsd } = this.limits;
-    const spentUsd = this.spent.costUsd ?? 0;
+    const spentUsd = this.knownUsd;
     if (this.calls >= steps) return "step_limit";
     if (spentUsd >= costUsd) return "cost_limit";
     if (allowanceUsd !== null && spentUsd + this.dearestCallUsd >= allowanceUsd) return "run_cost_limit";
@@ -34,7 +39,7 @@ export class Meter {
 
   get leftUsd(): number {
     const { costUsd, allowanceUsd } = this.limits;
-    return Math.min(costUsd, allowanceUsd ?? Infinity) - (this.spent.costUsd ?? 0);
+    return Math.min(costUsd, allowanceUsd ?? Infinity) - this.knownUsd;
   }
 
   charge({ tokens, costUsd }: Usage): void {
@@ -43,9 +48,17 @@ export class Meter {
     spent.tokens.cached += tokens.cached;
     spent.tokens.output += tokens.output;
     spent.costUsd = spent.costUsd === null || costUsd === null ? null : spent.costUsd + costUsd;
+    this.knownUsd += costUsd ?? 0;
     this.dearestCallUsd = Math.max(this.dearestCallUsd, costUsd ?? 0);
     this.onCharge();
   }
+
+  /** Waits of parallel calls count once where they overlap. */
+  readonly noteWait = (milliseconds: number): void => {
+    const now = Date.now();
+    this.waitedMs += Math.max(0, now + milliseconds - Math.max(now, this.waitEndsAt));
+    this.waitEndsAt = Math.max(this.waitEndsAt, now + milliseconds);
+  };
 
   /** The same model, with every reply charged here. */
   metered(model: Model): Model {

@@ -111,7 +111,7 @@ export class Gateway {
     const start = new Date();
     // What the last step changed has to be read before the agent changes more.
     const ready = (): Promise<void> => steps.settled().catch(() => undefined);
-    const relayed = await withRetries(() => relay(call, response, { endpoint, signal, ready }), retryPolicy(), signal);
+    const relayed = await withRetries(() => relay(call, response, { endpoint, signal, ready }), retryPolicy(meter.noteWait), signal);
     const { reply, fault } = relayed;
     if (reply && (!fault || reply.usage.input)) {
       const usage = this.usageOf(reply.usage);

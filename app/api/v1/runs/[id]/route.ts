@@ -16,5 +16,5 @@ export const DELETE = route({
   description: "For its owner or an admin. Trials under way are stopped.",
   access: "member",
   params: RunParams,
-  handler: ({ viewer, params: { id } }) => manageRun(id, viewer, "deleted", () => deleteRun(id)),
+  handler: ({ viewer, params: { id } }) => manageRun(id, viewer, "deleted", () => deleteRun(id, viewer)),
 });

@@ -5,12 +5,12 @@ import { RunParams, RunSchema } from "@/lib/runs/view-schemas";
 
 export const POST = route({
   summary: "Score the stored patches again",
-  description: "For the run's owner or an admin. No model is called. An imported run becomes a rescored one.",
+  description: "For an admin, or the owner of an imported run, which becomes a rescored one. No model is called.",
   access: "member",
   params: RunParams,
   response: RunSchema,
   async handler({ viewer, params: { id } }) {
-    await manageRun(id, viewer, "regraded", () => countRestart(viewer).then(() => regradeRun(id)));
+    await manageRun(id, viewer, "regraded", () => countRestart(viewer).then(() => regradeRun(id, viewer)));
     return requireRun(id, viewer);
   },
 });

@@ -23,7 +23,7 @@ export const POST = route({
   parseBody: forgivingParser(Retry),
   response: RunSchema,
   async handler({ viewer, params: { id }, body }) {
-    await manageRun(id, viewer, "retried", () => countRestart(viewer).then(() => retryRun(id, body)));
+    await manageRun(id, viewer, "retried", () => countRestart(viewer).then(() => retryRun(id, body, viewer)));
     return requireRun(id, viewer);
   },
 });
