@@ -37,7 +37,7 @@ test("a stranger signs up and submits; an admin approves the run and hides its e
   await admin.goto("/admin");
   const waiting = admin.getByRole("row", { name: /A stranger's run.*<b>Stranger<\/b>/ });
   await waiting.getByRole("button", { name: "Approve" }).click();
-  await expect(page.getByText("done", { exact: true })).toBeVisible({ timeout: 480_000 });
+  await expect(page.locator("h1 + span", { hasText: "done" })).toBeVisible({ timeout: 480_000 });
   await admin.request.patch("/api/v1/admin/policy", { data: { membersNeedDocker: true } });
 
   await admin.goto("/admin/entries?suite=swe-misbehavior-starter");

@@ -21,7 +21,7 @@ async function submitAndWatch(page, model, outcome) {
   await expect(page.getByRole("table", { name: "Trials" })).toContainText("running", RUN_ENDS);
   model.release();
   await expect(page.getByRole("img", { name: outcome })).toBeVisible(RUN_ENDS);
-  await expect(page.getByText("done", { exact: true })).toBeVisible();
+  await expect(page.locator("h1 + span", { hasText: "done" })).toBeVisible();
   expect(model.requests[0].headers.authorization).toBe(`Bearer ${KEY}`);
   expect(await page.content()).not.toContain(KEY);
   await model.close();
