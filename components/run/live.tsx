@@ -59,9 +59,9 @@ export function Live({ runId, trialId }: { runId: string; trialId?: string }): R
     const refresh = (): void => {
       refreshedAt.current = Date.now();
       setStale(false);
-      if (navigator.onLine) startRefresh(() => router.refresh());
+      startRefresh(() => router.refresh());
     };
-    const timer = setTimeout(refresh, refreshedAt.current + LEAST_GAP_MS - Date.now());
+    const timer = setTimeout(refresh, Math.max(0, refreshedAt.current + LEAST_GAP_MS - Date.now()));
     return () => clearTimeout(timer);
   }, [stale, refreshing, connected, router]);
 
