@@ -5,6 +5,8 @@ const config: NextConfig = {
   distDir: process.env.FAULTLINE_BUILD_DIR ?? ".next",
   headers: securityHeaders,
   poweredByHeader: false,
+  // An instance writes only to its data folder.
+  experimental: { isrFlushToDisk: false },
   // A cached page serves crawlers too, so its title and preview always go in the head.
   htmlLimitedBots: /.*/,
   devIndicators: false,
