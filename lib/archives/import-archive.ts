@@ -42,12 +42,13 @@ export async function importArchive(
   const runId = await db.$transaction(
     async (tx) => {
       const made = await createBroughtRun(tx, setUp, menu, places, options);
-      const reasons = entry.baseline ? [BASELINE_REASON] : limitReasons(menu.info, config.limits);
+      const stored = { ...fromJson<StoredConfig>(made.config), ...config };
+      const reasons = entry.baseline ? [BASELINE_REASON] : limitReasons(menu.info, stored);
       const run = await tx.run.update({
         where: { id: made.id },
         data: {
           ...{ origin, network, stopReason, startedAt },
-          config: toJson({ ...fromJson<StoredConfig>(made.config), ...config }),
+          config: toJson(stored),
           unrankableReasons: [...new Set([...made.unrankableReasons, ...reasons])],
         },
       });
