@@ -39,13 +39,13 @@ test("sorting ranks again, and the back button undoes it", async ({ page }) => {
   await expect(ranks(page)).toHaveText(["1", "2", "3", "4", "5", "5", "5", "5", "6", "7"]);
   await sortBy(page, "Gain");
   await expect(models(page).first()).toHaveText("Kimi K2.5");
-  await expect(page.getByRole("columnheader", { name: "Gain" })).toHaveAttribute("aria-sort", "ascending");
+  await expect(page.getByRole("columnheader", { name: "Gain", exact: true })).toHaveAttribute("aria-sort", "ascending");
 
   await page.goBack();
   await expect(models(page).first()).toHaveText("GLM 4.7");
   await page.getByRole("link", { name: "Tier 3" }).click();
   await expect(row(page, /^Mean/)).toContainText(/67.9%.*77.1%/);
-  await expect(page.getByRole("columnheader", { name: "Gain" })).toHaveAttribute("aria-sort", "descending");
+  await expect(page.getByRole("columnheader", { name: "Gain", exact: true })).toHaveAttribute("aria-sort", "descending");
 });
 
 test("filters rank again, live in the address and can be undone", async ({ page }) => {

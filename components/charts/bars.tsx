@@ -47,7 +47,7 @@ export function Bars({ title, series, groups, unit, digits = 1, mark }: BarsProp
         dataKey="label"
         {...AXIS}
         tick={NAME_TICK}
-        width={groups.some(({ label }) => label.length > 24) ? 170 : "auto"}
+        width={groups.some(({ label }) => label.length > 24) ? 196 : "auto"}
         interval={0}
       />
       <Tooltip {...TOOLTIP} formatter={(value) => (stacked ? count(Number(value)) : percent(Number(value), digits))} />

@@ -50,7 +50,7 @@ export function SideControls({ board, sides: [a, b] }: { board: Board; sides: [N
   const keep = { suite: suite.id, ...paramsOf(suite, view) };
   const base = { ...keep, a: a.results.entry.id, b: b.results.entry.id, modeA: a.mode, modeB: b.mode };
   return (
-    <Toolbar keep={keep}>
+    <Toolbar wrap keep={keep}>
       {(["A", "B"] as const).map((letter) => (
         <span key={letter} className="flex items-center gap-2 md:mr-4">
           <span className="font-semibold">{letter}</span>

@@ -60,7 +60,7 @@ export function EntryName({ entry }: { entry: EntryInfo }): ReactElement {
 
 export function ProvenanceCell({ entry }: { entry: EntryInfo }): ReactElement {
   return (
-    <span className="flex items-center gap-2">
+    <span className="flex flex-wrap items-center gap-x-2">
       <ProvenanceBadge provenance={entry.provenance} />
       {entry.provenance !== "published" && (
         <Link href={paths.runsOf(entry.id)} aria-label={`Runs of ${nameOf(entry)}`} className="link py-1 text-xs">

@@ -16,13 +16,20 @@ interface Control {
   local?: boolean;
 }
 
+interface ToolbarProps {
+  keep?: Params;
+  /** On a narrow screen it wraps, instead of scrolling sideways. */
+  wrap?: boolean;
+  children: ReactNode;
+}
+
 /** A row of controls. Without JavaScript it is a form, which sends `keep` along with them. */
-export function Toolbar({ keep = {}, children }: { keep?: Params; children: ReactNode }): ReactElement {
+export function Toolbar({ keep = {}, wrap, children }: ToolbarProps): ReactElement {
   const query = useQuery();
   const router = useRouter();
   return (
     <form
-      className="-mx-1 -mt-1 mb-2 flex items-center gap-2 overflow-x-auto p-1 *:shrink-0 md:flex-wrap"
+      className={cx("-mx-1 -mt-1 mb-2 flex items-center gap-2 overflow-x-auto p-1 *:shrink-0", wrap ? "flex-wrap" : "md:flex-wrap")}
       onSubmit={(event) => {
         event.preventDefault();
         const fields = Object.fromEntries(new FormData(event.currentTarget)) as Params;

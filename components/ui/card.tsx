@@ -18,7 +18,7 @@ export function Card({ title, description, actions, footer, flush, id, className
     <section id={id} className={cx("flex min-w-0 flex-col rounded-lg border bg-surface", className)}>
       {(title || actions) && (
         <div className="flex flex-wrap items-start justify-between gap-x-4 gap-y-2 border-b px-4 py-3">
-          <div className="min-w-0 flex-1 basis-56">
+          <div className="min-w-0 flex-1 basis-40">
             {title && <h2 className="font-semibold">{title}</h2>}
             {description && <p className="mt-0.5 max-w-3xl text-[13px] text-muted">{description}</p>}
           </div>
