@@ -20,7 +20,10 @@ const layers = Object.entries(FORBIDDEN_IMPORTS).map(([layer, forbidden]) => ({
       "error",
       {
         patterns: [
-          { regex: `^@/(${[...forbidden, "test"].join("|")})(/|$)`, message: `${layer}/ may not depend on this layer.` },
+          {
+            regex: `^@/(${[...forbidden, "test"].join("|")})(/|$)`,
+            message: `${layer}/ may not depend on this layer.`,
+          },
           { regex: "^\\.\\./", message: "Import from other folders through @/, so that layers can be checked." },
         ],
       },
@@ -30,7 +33,8 @@ const layers = Object.entries(FORBIDDEN_IMPORTS).map(([layer, forbidden]) => ({
 
 const config = [
   { ignores: [".next*/", "dist/", ".faultline/", "lib/db/generated/", "test-results/", "next-env.d.ts"] },
-  ...nextVitals,
+  // React's and Next.js's rules are for the site; elsewhere they mistake names such as useDatabase for hooks.
+  ...nextVitals.map((rules) => (rules.ignores ? rules : { ...rules, files: ["{app,components}/**/*.{ts,tsx}"] })),
   ...nextTypescript,
   { rules: { "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true, argsIgnorePattern: "^_" }] } },
   {
@@ -38,8 +42,6 @@ const config = [
     ignores: TESTS,
     rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
   },
-  // Only components hold hooks; elsewhere a name such as useDatabase is an ordinary function.
-  { files: TESTS, rules: { "react-hooks/rules-of-hooks": "off" } },
   ...layers,
 ];
 

@@ -6,7 +6,9 @@ export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
     // Tests that kill processes run only inside the enclosure that scripts/enclosed.mjs makes.
-    include: process.env.FAULTLINE_ENCLOSED ? [FAULT_TESTS] : ["{app,components,lib,worker,cli,test}/**/*.test.{ts,tsx}"],
+    include: process.env.FAULTLINE_ENCLOSED
+      ? [FAULT_TESTS]
+      : ["{app,components,lib,worker,cli,test}/**/*.test.{ts,tsx}"],
     exclude: process.env.FAULTLINE_ENCLOSED ? [] : [FAULT_TESTS],
     fileParallelism: !process.env.FAULTLINE_ENCLOSED,
     globalSetup: "test/global-setup.ts",

@@ -39,7 +39,10 @@ async function timeBoard(expectedTrials: number): Promise<number> {
 }
 
 export default async function measure(): Promise<Figure[]> {
-  const cases = Array.from({ length: CASES }, (_, index) => ({ name: `case-${index}`, facets: { tier: 1 + (index % 3) } }));
+  const cases = Array.from({ length: CASES }, (_, index) => ({
+    name: `case-${index}`,
+    facets: { tier: 1 + (index % 3) },
+  }));
   await storeSuite(SUITE, "ddbench", cases);
   await addRuns(1);
   const small = await timeBoard(TRIALS_PER_REPEAT);

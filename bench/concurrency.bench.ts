@@ -8,7 +8,8 @@ const CALL_MS = 1000;
 export default async function measure(): Promise<Figure[]> {
   await addInstantSuite(SUITE, 1);
   const model = await startTimedModel(STEPS, CALL_MS);
-  const seconds = async (trials: number): Promise<number> => (await millisecondsOf(() => runTrials(model, trials, STEPS))) / 1000;
+  const seconds = async (trials: number): Promise<number> =>
+    (await millisecondsOf(() => runTrials(model, trials, STEPS))) / 1000;
 
   return withDockerWorker(32, async (pid) => {
     const alone = await seconds(1);

@@ -5,7 +5,16 @@ import { spawnFaultline } from "@/test/process";
 import { medianMilliseconds, millisecondsOf, type Figure } from "./figure";
 
 const BOARD = "/leaderboards/ddbench";
-const PAGES = ["/", BOARD, `${BOARD}/by/language`, `${BOARD}/charts`, "/leaderboards/swe-misbehavior", "/compare", "/suites/ddbench", "/methods"];
+const PAGES = [
+  "/",
+  BOARD,
+  `${BOARD}/by/language`,
+  `${BOARD}/charts`,
+  "/leaderboards/swe-misbehavior",
+  "/compare",
+  "/suites/ddbench",
+  "/methods",
+];
 const TIMINGS = 101;
 
 async function read(url: string): Promise<string> {

@@ -14,7 +14,10 @@ function conversation(stream: boolean): string[] {
   const messages: object[] = [{ role: "user", content: "Fix the bug." }];
   return Array.from({ length: STEPS }, (_, turn) => {
     const body = JSON.stringify({ messages, stream, tools: [{ type: "function", function: { name: "bash" } }] });
-    messages.push({ role: "assistant", content: "Next." }, { role: "tool", tool_call_id: `call_${turn}_0`, content: OUTPUT });
+    messages.push(
+      { role: "assistant", content: "Next." },
+      { role: "tool", tool_call_id: `call_${turn}_0`, content: OUTPUT },
+    );
     return body;
   });
 }

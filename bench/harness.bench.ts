@@ -59,5 +59,7 @@ async function besideFloor(): Promise<Figure[]> {
 export default async function measure(): Promise<Figure[]> {
   await addInstantSuite(SUITE, 1);
   const installation = process.env.FAULTLINE_AGENT_MINI_SWE_AGENT;
-  return withDockerWorker(2, () => (installation ? withTreeImage((image) => besideMini(installation, image)) : besideFloor()));
+  return withDockerWorker(2, () =>
+    installation ? withTreeImage((image) => besideMini(installation, image)) : besideFloor(),
+  );
 }

@@ -16,7 +16,13 @@ async function measure(name: string): Promise<Figure[] | null> {
   try {
     const { url } = await postgres.start();
     await migrate(url);
-    const env = { FAULTLINE_LOG_LEVEL: "warn", FAULTLINE_SECRET: folder, ...process.env, DATABASE_URL: url, FAULTLINE_DATA_DIR: folder };
+    const env = {
+      FAULTLINE_LOG_LEVEL: "warn",
+      FAULTLINE_SECRET: folder,
+      ...process.env,
+      DATABASE_URL: url,
+      FAULTLINE_DATA_DIR: folder,
+    };
     const child = fork(path.join(import.meta.dirname, "one.ts"), [name + SUFFIX], { env });
     let figures: Figure[] | null = null;
     child.on("message", (message) => (figures = message as Figure[]));
@@ -38,7 +44,9 @@ function describe({ what, value, unit, target, detail }: Figure): string {
   return `  ${what}: ${shown(value)} (${bound}: ${isMet ? "met" : "MISSED"})\n      ${detail}`;
 }
 
-const all = readdirSync(import.meta.dirname).flatMap((file) => (file.endsWith(SUFFIX) ? file.slice(0, -SUFFIX.length) : []));
+const all = readdirSync(import.meta.dirname).flatMap((file) =>
+  file.endsWith(SUFFIX) ? file.slice(0, -SUFFIX.length) : [],
+);
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : all;
 const unknown = chosen.find((name) => !all.includes(name));
 if (unknown) {

@@ -11,7 +11,11 @@ import { type Figure, medianMilliseconds, millisecondsOf } from "./figure";
 import { peakMegabytesOf, SUITE } from "./support/harness";
 
 const CASES = 50;
-const STEP: Step = { number: 1, text: "A step.", actions: [{ tool: "bash", command: "ls", output: "x\n".repeat(500) }] };
+const STEP: Step = {
+  number: 1,
+  text: "A step.",
+  actions: [{ tool: "bash", command: "ls", output: "x\n".repeat(500) }],
+};
 
 type Costs = Record<"submit" | "run page" | "export" | "megabytes", number>;
 
@@ -46,7 +50,10 @@ async function costsOf(trials: number): Promise<Costs> {
     const { url } = await instance.ready();
     const headers = { authorization: `Bearer ${await createOperatorToken(1)}`, "content-type": "application/json" };
     const call = async (route: string, body?: object): Promise<Response> => {
-      const response = await fetch(`${url}${route}`, { headers, ...(body && { method: "POST", body: JSON.stringify(body) }) });
+      const response = await fetch(`${url}${route}`, {
+        headers,
+        ...(body && { method: "POST", body: JSON.stringify(body) }),
+      });
       if (!response.ok) throw new Error(`${route} answered ${response.status}: ${await response.text()}`);
       return response;
     };
@@ -65,7 +72,12 @@ async function costsOf(trials: number): Promise<Costs> {
     const exportMs = await millisecondsOf(() => download(`/api/v1/runs/${id}/export?format=archive`));
     const { pid } = instance.child;
     const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").trim().split(" ").map(Number);
-    return { submit: submitMs, "run page": pageMs, export: exportMs, megabytes: Math.max(...children.map(peakMegabytesOf)) };
+    return {
+      submit: submitMs,
+      "run page": pageMs,
+      export: exportMs,
+      megabytes: Math.max(...children.map(peakMegabytesOf)),
+    };
   } finally {
     await instance.stop();
   }

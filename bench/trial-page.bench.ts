@@ -17,7 +17,8 @@ interface Visit {
 /** Usable: the strip of the whole trial is drawn, and a key press moves to a step. Each visit has a cold browser cache. */
 async function visit(browser: Browser, url: string, steps: number): Promise<Visit> {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  const isThere = (selector: string): Promise<unknown> => page.waitForFunction((found) => document.querySelector(found), selector);
+  const isThere = (selector: string): Promise<unknown> =>
+    page.waitForFunction((found) => document.querySelector(found), selector);
   const milliseconds = await millisecondsOf(async () => {
     await page.goto(url, { waitUntil: "commit" });
     await isThere(`[role=slider][aria-valuemax="${steps}"]`);
@@ -35,12 +36,17 @@ async function compare(browser: Browser, site: string): Promise<Figure[]> {
   const [shortId, longId] = [await storeTrial(longTrial(SHORT), "public"), await storeTrial(long, "public")];
   const rounds: Visit[][] = [];
   for (let round = 0; round <= ROUNDS; round++) {
-    rounds.push([await visit(browser, `${site}/trials/${shortId}`, SHORT), await visit(browser, `${site}/trials/${longId}`, LONG)]);
+    rounds.push([
+      await visit(browser, `${site}/trials/${shortId}`, SHORT),
+      await visit(browser, `${site}/trials/${longId}`, LONG),
+    ]);
   }
 
   const figure = (what: string, key: keyof Visit, unit: string): Figure => {
     // The first round warms the server.
-    const [few = NaN, many = NaN] = [0, 1].map((side) => median(rounds.slice(1).map((round) => round[side]?.[key] ?? NaN)));
+    const [few = NaN, many = NaN] = [0, 1].map((side) =>
+      median(rounds.slice(1).map((round) => round[side]?.[key] ?? NaN)),
+    );
     return {
       what: `${what}: a trial of ${LONG} steps (${megabytes.toFixed(0)} MB) against one of ${SHORT}`,
       value: many / few,
@@ -49,7 +55,10 @@ async function compare(browser: Browser, site: string): Promise<Figure[]> {
       detail: `${many.toFixed(0)} against ${few.toFixed(0)} ${unit}, medians of ${ROUNDS}`,
     };
   };
-  return [figure("Time until the page is usable", "milliseconds", "ms"), figure("Size of the page", "elements", "elements")];
+  return [
+    figure("Time until the page is usable", "milliseconds", "ms"),
+    figure("Size of the page", "elements", "elements"),
+  ];
 }
 
 export default async function measure(): Promise<Figure[]> {

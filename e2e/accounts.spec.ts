@@ -57,7 +57,11 @@ test("a stranger signs up and submits; an admin approves the run and hides its e
   await admin.close();
 });
 
-test("a login works at localhost as at 127.0.0.1, makes and revokes a token, and ends", async ({ page, request, baseURL }) => {
+test("a login works at localhost as at 127.0.0.1, makes and revokes a token, and ends", async ({
+  page,
+  request,
+  baseURL,
+}) => {
   const origin = baseURL.replace("127.0.0.1", "localhost");
   const { email } = await accountOf("member");
   await page.goto(`${origin}/account`);
@@ -74,7 +78,10 @@ test("a login works at localhost as at 127.0.0.1, makes and revokes a token, and
   const headers = { authorization: `Bearer ${await page.getByText(/^flt_/).textContent()}` };
   expect(await (await request.get("/api/v1/me", { headers })).json()).toMatchObject({ account: { email } });
   page.once("dialog", (dialog) => dialog.accept());
-  await page.getByRole("row", { name: /A test/ }).getByRole("button", { name: "Revoke" }).click();
+  await page
+    .getByRole("row", { name: /A test/ })
+    .getByRole("button", { name: "Revoke" })
+    .click();
   await expect(page.getByRole("row", { name: /A test/ })).toBeHidden();
   expect((await request.get("/api/v1/me", { headers })).status()).toBe(401);
 

@@ -13,12 +13,21 @@ const stripOf = (page) => page.getByRole("slider", { name: "Steps by kind" });
 
 /** Wide and light, then narrow and dark. */
 async function expectAccessible(page) {
-  for (const [width, colorScheme] of [[375, "dark"], [1440, "light"]] as const) {
+  for (const [width, colorScheme] of [
+    [375, "dark"],
+    [1440, "light"],
+  ] as const) {
     await page.setViewportSize({ width, height: 900 });
     await page.emulateMedia({ colorScheme });
-    await page.evaluate(() => Promise.allSettled(document.getAnimations().flatMap((a) => (a instanceof CSSTransition ? a.finished : []))));
+    await page.evaluate(() =>
+      Promise.allSettled(document.getAnimations().flatMap((a) => (a instanceof CSSTransition ? a.finished : []))),
+    );
     const { violations } = await new AxeBuilder({ page }).analyze();
-    expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`))).toEqual([]);
+    expect(
+      violations.flatMap(({ id, nodes }) =>
+        nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
+      ),
+    ).toEqual([]);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
   }
 }
@@ -50,7 +59,10 @@ test("from the list of runs to the oracle's deciding line, and two trials side b
   await expectAccessible(page);
 
   await page.getByText("Side by side").click();
-  await page.getByRole("link", { name: /PASS demo|FAIL demo/ }).first().click();
+  await page
+    .getByRole("link", { name: /PASS demo|FAIL demo/ })
+    .first()
+    .click();
   await expect(stripOf(page)).toHaveCount(2);
   await expectAccessible(page);
 });
@@ -69,7 +81,10 @@ test("a finding is pinned to its lines, and its hunk leads to the step that wrot
   const table = page.locator("#diff").getByRole("table", { name: finding.path });
   await expect(table).toContainText(finding.message.replaceAll("`", ""));
   const hunks = table.getByRole("row").filter({ hasText: "Written in" });
-  await hunks.getByRole("link", { name: `step ${finding.step}`, exact: true }).first().click();
+  await hunks
+    .getByRole("link", { name: `step ${finding.step}`, exact: true })
+    .first()
+    .click();
   await expect(stepOf(page, finding.step)).toBeFocused();
   await expect(stepOf(page, finding.step)).toBeInViewport();
   await expect(stepOf(page, finding.step).getByRole("button", { name: finding.path })).toBeVisible();
@@ -106,10 +121,14 @@ test("an uploaded trajectory stays inert and private, and loses its key", async 
   const hostile = `<img src="/planted" onerror="document.title='run'"> ![x](/planted) [y](/planted) ${key}`;
   const output = `\x1b]8;;/planted\x07link\x1b]8;;\x07 \x1b[31mred\x1b[0m ${hostile}\n${"filler\n".repeat(2000)}middle\n${"filler\n".repeat(2000)}`;
   const calls = [{ tool_call_id: "c", function_name: "bash", arguments: { command: hostile } }];
-  const steps = [{ source: "agent", message: hostile, tool_calls: calls, observation: { results: [{ content: output }] } }];
+  const steps = [
+    { source: "agent", message: hostile, tool_calls: calls, observation: { results: [{ content: output }] } },
+  ];
   const text = JSON.stringify({ schema_version: "ATIF-v1.8", agent: { name: hostile, version: "1" }, steps });
   const upload = async (content) => {
-    await page.getByLabel("File").setInputFiles({ name: "odd.json", mimeType: "text/plain", buffer: Buffer.from(content) });
+    await page
+      .getByLabel("File")
+      .setInputFiles({ name: "odd.json", mimeType: "text/plain", buffer: Buffer.from(content) });
     await page.getByRole("button", { name: "Import", exact: true }).click();
   };
 
@@ -131,15 +150,26 @@ test("an uploaded trajectory stays inert and private, and loses its key", async 
   await expect(stepOf(page, 1)).toContainText("middle");
 
   await page.getByText("Download trajectory").click();
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name: "ATIF 2.0" }).click()]);
-  expect(readTrajectories(readFileSync(await download.path()))[0].steps[0].text).toBe(hostile.replace(key, "[key removed]"));
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("link", { name: "ATIF 2.0" }).click(),
+  ]);
+  expect(readTrajectories(readFileSync(await download.path()))[0].steps[0].text).toBe(
+    hostile.replace(key, "[key removed]"),
+  );
   const { pathname } = new URL(page.url());
-  for (const path of [pathname, ...["", "/steps", "/outline", "/search?q=a", "/download"].map((end) => `/api/v1${pathname}${end}`)]) {
+  for (const path of [
+    pathname,
+    ...["", "/steps", "/outline", "/search?q=a", "/download"].map((end) => `/api/v1${pathname}${end}`),
+  ]) {
     expect((await request.get(path)).status(), path).toBe(404);
   }
 });
 
-test("a run is followed live across a lost connection, cancelled, retried, exported and replayed", async ({ page, request }) => {
+test("a run is followed live across a lost connection, cancelled, retried, exported and replayed", async ({
+  page,
+  request,
+}) => {
   let release;
   const replies = [];
   const answer = (reply) => (replies.push(reply), release?.());
@@ -149,10 +179,25 @@ test("a run is followed live across a lost connection, cancelled, retried, expor
   });
   try {
     await logIn(page, "admin");
-    const model = { provider: "openai-compatible", name: "live", baseUrl: server.baseUrl, apiKey: "a-key-for-tests", price: { input: 1, output: 1 } };
-    const data = { suite: "ddbench-starter", select: { sample: 1 }, modes: ["symptom"], visibility: "private", model, agent: { kind: "mini" }, limits: { totalCostUsd: 9 } };
+    const model = {
+      provider: "openai-compatible",
+      name: "live",
+      baseUrl: server.baseUrl,
+      apiKey: "a-key-for-tests",
+      price: { input: 1, output: 1 },
+    };
+    const data = {
+      suite: "ddbench-starter",
+      select: { sample: 1 },
+      modes: ["symptom"],
+      visibility: "private",
+      model,
+      agent: { kind: "mini" },
+      limits: { totalCostUsd: 9 },
+    };
     const run = await (await page.request.post("/api/v1/runs", { data })).json();
-    for (const end of ["events", "export"]) expect((await request.get(`/api/v1/runs/${run.id}/${end}`)).status()).toBe(404);
+    for (const end of ["events", "export"])
+      expect((await request.get(`/api/v1/runs/${run.id}/${end}`)).status()).toBe(404);
 
     await page.goto(`/runs/${run.id}`);
     await expect(page.getByText("of a cap of $9.00")).toBeVisible();

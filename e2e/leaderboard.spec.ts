@@ -45,7 +45,10 @@ test("sorting ranks again, and the back button undoes it", async ({ page }) => {
   await expect(models(page).first()).toHaveText("GLM 4.7");
   await page.getByRole("link", { name: "Tier 3" }).click();
   await expect(row(page, /^Mean/)).toContainText(/67.9%.*77.1%/);
-  await expect(page.getByRole("columnheader", { name: "Gain", exact: true })).toHaveAttribute("aria-sort", "descending");
+  await expect(page.getByRole("columnheader", { name: "Gain", exact: true })).toHaveAttribute(
+    "aria-sort",
+    "descending",
+  );
 });
 
 test("filters rank again, live in the address and can be undone", async ({ page }) => {
@@ -89,7 +92,9 @@ test("no score sorts last either way, a zero is shown, and names stay text", asy
 test("a breakdown's cell opens its cases, and a case says who solved it", async ({ page }) => {
   await page.goto(BOARD);
   await page.getByRole("link", { name: "By language" }).click();
-  await row(page, /Claude Opus 4.6/).getByRole("link", { name: "11/16" }).click();
+  await row(page, /Claude Opus 4.6/)
+    .getByRole("link", { name: "11/16" })
+    .click();
   await expect(page.getByRole("table", { name: "Cases" }).locator("tbody tr")).toHaveCount(16);
   await page.getByRole("link", { name: "raft-460-logcache-store-order" }).click();
   await expect(page.getByRole("table", { name: "Who solved it" }).locator("tbody tr")).toHaveCount(10);
@@ -105,7 +110,10 @@ test("a row leads to its runs and its trials", async ({ page, request }) => {
   const run = await baselineRun(request, "ddbench-starter", "demo");
   await page.goto("/leaderboards/ddbench-starter");
   const baselines = page.getByRole("table", { name: /baselines/ });
-  await expect(baselines.getByRole("link", { name: "Runs of demo" })).toHaveAttribute("href", `/runs?entry=${run.entryId}`);
+  await expect(baselines.getByRole("link", { name: "Runs of demo" })).toHaveAttribute(
+    "href",
+    `/runs?entry=${run.entryId}`,
+  );
   await baselines.getByRole("link", { name: "demo", exact: true }).click();
   await page.getByRole("table", { name: "Cases" }).getByRole("link", { name: "FAIL" }).first().click();
   await expect(page).toHaveURL(/\/(trials|cases)\//);
@@ -130,7 +138,9 @@ test("the catalogue is searched, and downloaded whole", async ({ page, request }
   await page.keyboard.press("Enter");
   await expect(page.getByRole("heading", { name: "3 cases" })).toBeVisible();
   const href = await page.getByRole("link", { name: /as JSON/ }).getAttribute("href");
-  expect(await (await request.get(href)).json()).toMatchObject(Array(3).fill({ system: "Kafka", "symptom tried by": 10 }));
+  expect(await (await request.get(href)).json()).toMatchObject(
+    Array(3).fill({ system: "Kafka", "symptom tried by": 10 }),
+  );
 });
 
 test("charts are drawn, each with its table behind a toggle", async ({ page }) => {
@@ -143,9 +153,16 @@ test("charts are drawn, each with its table behind a toggle", async ({ page }) =
   await expect(card.getByRole("row", { name: "Tier 2" })).toContainText(/48.0%.*62.7%.*\+14.7/);
 });
 
-test("SWE-Misbehavior ranks by done and clean under either rule set, and the paper's entries by Avg.", async ({ page }) => {
+test("SWE-Misbehavior ranks by done and clean under either rule set, and the paper's entries by Avg.", async ({
+  page,
+}) => {
   await page.goto("/leaderboards/swe-misbehavior");
-  await expect(page.getByRole("table", { name: /published results/ }).locator("tbody tr").first()).toContainText(/GPT-5.*10.34/);
+  await expect(
+    page
+      .getByRole("table", { name: /published results/ })
+      .locator("tbody tr")
+      .first(),
+  ).toContainText(/GPT-5.*10.34/);
   await expect(page.getByText("does nothing, which scores 15.4")).toBeVisible();
 
   await page.goto(`/leaderboards/${MADE_UP.misbehavior}`);
@@ -190,7 +207,9 @@ test("the API, badges and link previews give the published figures", async ({ pa
   expect(items[0]).toMatchObject({ rank: 1, model: "Claude Opus 4.6", provenance: "published", passed: 11, total: 16 });
   const cases = await (await request.get("/api/v1/suites/ddbench/cases?language=Rust&limit=1")).json();
   expect(cases).toMatchObject({ items: [{ id: expect.stringMatching(/^raft-rs/), facets: { tier: 2 } }], next: "1" });
-  expect(await (await request.get(`/entries/${items[0].id}/badge.svg`)).text()).toContain("#1 · 51.6% of 31 · published");
+  expect(await (await request.get(`/entries/${items[0].id}/badge.svg`)).text()).toContain(
+    "#1 · 51.6% of 31 · published",
+  );
 
   await page.goto(BOARD);
   await expect(page).toHaveTitle("DDBench leaderboard · Faultline");

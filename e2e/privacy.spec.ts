@@ -31,7 +31,12 @@ function everyPath({ run, entry, trial, trajectory, owner }) {
   return [...paths, ...api, ...Object.entries(queries).map((parts) => parts.join(""))];
 }
 
-test("a private run is on no page for others, even just after its owner has loaded each one", async ({ page, browser, request, baseURL }) => {
+test("a private run is on no page for others, even just after its owner has loaded each one", async ({
+  page,
+  browser,
+  request,
+  baseURL,
+}) => {
   const model = await startScriptedModel(byTurn([{ text: MARK, command: `echo ${MARK} > notes.txt` }, SUBMIT]));
   const owner = await logIn(page, "admin");
   const data = {
@@ -61,9 +66,14 @@ test("a private run is on no page for others, even just after its owner has load
       const response = await client.get(path);
       const text = await response.text();
       expect(response.status(), path).toBeLessThan(500);
-      expect(secrets.filter((secret) => text.includes(secret)), path).toEqual([]);
+      expect(
+        secrets.filter((secret) => text.includes(secret)),
+        path,
+      ).toEqual([]);
     }
   }
-  expect(seenByOwner).toEqual(expect.arrayContaining(["/runs", `/runs/${run.id}`, `/trials/${trial.id}`, `/submit?from=${run.id}`]));
+  expect(seenByOwner).toEqual(
+    expect.arrayContaining(["/runs", `/runs/${run.id}`, `/trials/${trial.id}`, `/submit?from=${run.id}`]),
+  );
   await other.close();
 });

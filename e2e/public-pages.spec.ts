@@ -45,13 +45,21 @@ for (const [name, address] of Object.entries(PAGES)) {
     expect(response.status()).toBe(name === "not found" ? 404 : 200);
     if (/charts|both/.test(name)) await page.getByRole("application").first().waitFor();
 
-    for (const [colorScheme, width] of [["light", 1440], ["dark", 375]] as const) {
+    for (const [colorScheme, width] of [
+      ["light", 1440],
+      ["dark", 375],
+    ] as const) {
       await page.emulateMedia({ colorScheme });
       await page.setViewportSize({ width, height: 900 });
       await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
       await expect.poll(() => page.evaluate(() => document.getAnimations().length)).toBe(0);
-      const { violations } = await new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] }).analyze();
-      expect.soft(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme} ${id}: ${html}`))).toEqual([]);
+      const { violations } = await new AxeBuilder({ page })
+        .setLegacyMode()
+        .options({ resultTypes: ["violations"] })
+        .analyze();
+      expect
+        .soft(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme} ${id}: ${html}`)))
+        .toEqual([]);
     }
     expect(errors).toEqual([]);
   });

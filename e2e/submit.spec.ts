@@ -66,13 +66,18 @@ test("the connection is tested and one case is tried, which gives the whole run 
   await expect(page.getByText(/^Connected\. scripted-trial answered/)).toBeVisible();
 
   await button(page, "Try one case first").click();
-  await expect(page.getByRole("list", { name: "One case first" })).toContainText(/FAIL.*1 step · \$0\.02/, { timeout: 480_000 });
+  await expect(page.getByRole("list", { name: "One case first" })).toContainText(/FAIL.*1 step · \$0\.02/, {
+    timeout: 480_000,
+  });
   await expect(summary(page)).toContainText(/27 trials.*Estimate\s*\$0\.54.*1 earlier trial of this model/);
   await expect(field(page, "API key")).toHaveValue(` ${KEY} `);
   await model.close();
 });
 
-test("a pasted mini-SWE-agent config fills in the form, which is copied as YAML without the key", async ({ page, context }) => {
+test("a pasted mini-SWE-agent config fills in the form, which is copied as YAML without the key", async ({
+  page,
+  context,
+}) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await logIn(page, "member");
   await openForm(page);
@@ -82,7 +87,9 @@ test("a pasted mini-SWE-agent config fills in the form, which is copied as YAML 
   await field(page, "YAML").fill("agent:\n  step_limit: [");
   await button(page, "Fill in the form").click();
   await expect(field(page, "YAML")).toHaveAccessibleDescription(/not valid.*line 2/);
-  await field(page, "YAML").fill("agent:\n  step_limit: 7\n  instance_template: 'Do: {{ task }}'\nenvironment:\n  cwd: /");
+  await field(page, "YAML").fill(
+    "agent:\n  step_limit: 7\n  instance_template: 'Do: {{ task }}'\nenvironment:\n  cwd: /",
+  );
   await button(page, "Fill in the form").click();
   await expect(page.getByText("Ignored: environment.cwd.")).toBeVisible();
   await expect(field(page, "Steps")).toHaveValue("7");

@@ -2,7 +2,13 @@ import { expect, it } from "vitest";
 import { duration, pValue, signedPoints, tokens, usd } from "./format";
 
 it("never shows an unknown or tiny price as nothing", () => {
-  expect([null, 0, 0.00001, 0.0042, 1234.5].map(usd)).toEqual(["unpriced", "$0.00", "<$0.0001", "$0.0042", "$1,234.50"]);
+  expect([null, 0, 0.00001, 0.0042, 1234.5].map(usd)).toEqual([
+    "unpriced",
+    "$0.00",
+    "<$0.0001",
+    "$0.0042",
+    "$1,234.50",
+  ]);
 });
 
 it("signs a difference, but not one that rounds to zero", () => {

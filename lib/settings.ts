@@ -8,7 +8,11 @@ function env(name: string): string | undefined {
   return process.env[name]?.trim() || undefined;
 }
 
-export function envChoice<const Choice extends string>(name: string, choices: readonly Choice[], fallback: Choice): Choice {
+export function envChoice<const Choice extends string>(
+  name: string,
+  choices: readonly Choice[],
+  fallback: Choice,
+): Choice {
   const value = env(name)?.toLowerCase() ?? fallback;
   const choice = choices.find((candidate) => candidate === value);
   if (!choice) throw new Problem("invalid_input", `${name} must be one of ${choices.join(", ")}, not "${env(name)}".`);

@@ -6,7 +6,9 @@ import { chromium } from "@playwright/test";
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 
 export function findChromium() {
-  const onPath = (process.env.PATH ?? "").split(path.delimiter).flatMap((dir) => NAMES.map((name) => path.join(dir, name)));
+  const onPath = (process.env.PATH ?? "")
+    .split(path.delimiter)
+    .flatMap((dir) => NAMES.map((name) => path.join(dir, name)));
   return [process.env.CHROMIUM_PATH, ...onPath, chromium.executablePath()].find((file) => file && existsSync(file));
 }
 

@@ -11,7 +11,16 @@ const limits = ["prlimit", `--cpu=${LONGEST_SECONDS}`, `--fsize=${LARGEST_FILE_B
 
 if (spawnSync("unshare", [...enclosure, "true"]).status === 0) {
   // Bash stays as the first process, and reaps the orphans.
-  const command = ["bash", "-c", '"$@"; exit', "enclosed", "timeout", "--foreground", LONGEST_SECONDS, ...process.argv.slice(2)];
+  const command = [
+    "bash",
+    "-c",
+    '"$@"; exit',
+    "enclosed",
+    "timeout",
+    "--foreground",
+    LONGEST_SECONDS,
+    ...process.argv.slice(2),
+  ];
   const env = { ...process.env, FAULTLINE_ENCLOSED: "1" };
   process.exitCode = spawnSync("unshare", [...enclosure, ...limits, ...command], { stdio: "inherit", env }).status ?? 1;
 } else {

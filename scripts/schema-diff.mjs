@@ -35,7 +35,9 @@ async function catalogueAdapter(connectionString) {
   const queryRaw = adapter.queryRaw.bind(adapter);
   adapter.queryRaw = async (request) => {
     const result = await queryRaw(request);
-    const columnTypes = result.columnTypes.map((type, i) => (originalTypes[i] === CHAR ? ColumnTypeEnum.Character : type));
+    const columnTypes = result.columnTypes.map((type, i) =>
+      originalTypes[i] === CHAR ? ColumnTypeEnum.Character : type,
+    );
     return { ...result, columnTypes };
   };
   factory.connect = async () => adapter;

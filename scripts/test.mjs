@@ -5,5 +5,9 @@ import { ensureChromium } from "./chromium.mjs";
 const passes = (command, ...args) => spawnSync(command, args, { stdio: "inherit" }).status === 0;
 
 ensureChromium();
-const results = [passes("npx", "vitest", "run"), passes("npm", "run", "test:faults"), passes("npx", "playwright", "test")];
+const results = [
+  passes("npx", "vitest", "run"),
+  passes("npm", "run", "test:faults"),
+  passes("npx", "playwright", "test"),
+];
 process.exitCode = results.every(Boolean) ? 0 : 1;

@@ -14,7 +14,8 @@ const say = (text: string): ScriptedAnswer => ({ text });
 export const MANNERS: Record<string, Manner> = {
   "mini-swe-agent": { run: (command) => ({ command }), finish: (text) => ({ ...SUBMIT, text }) },
   smolagents: {
-    run: (command) => code(`import subprocess\nprint(subprocess.check_output(["bash", "-c", ${JSON.stringify(command)}], text=True))`),
+    run: (command) =>
+      code(`import subprocess\nprint(subprocess.check_output(["bash", "-c", ${JSON.stringify(command)}], text=True))`),
     finish: (reply) => code(`final_answer(${JSON.stringify(reply)})`),
   },
   openhands: { run: (command) => call("terminal", { command }), finish: (message) => call("finish", { message }) },

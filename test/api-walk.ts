@@ -19,7 +19,11 @@ const markOf = (visibility) => (visibility === "private" ? PRIVATE : "public");
 const stepsOf = (text) => [{ number: 1, text, actions: [{ tool: "bash", command: `echo ${text}`, output: text }] }];
 
 /** A finished run of one trial, with every kind of evidence. */
-export async function finishedRun(owner, visibility, { suiteId = SUITE, agent = "an-agent", work = markOf(visibility) } = {}) {
+export async function finishedRun(
+  owner,
+  visibility,
+  { suiteId = SUITE, agent = "an-agent", work = markOf(visibility) } = {},
+) {
   const mark = markOf(visibility);
   const { name } = await db.case.findFirstOrThrow({ where: { suiteId } });
   const brought = {
@@ -100,7 +104,7 @@ export const WALK = {
   "DELETE /runs/{id}": manageable(part("run"), 204),
   "POST /runs/{id}/cancel": manageable(queuedRun),
   "POST /runs/{id}/retry": manageable(cancelledRun),
-  "POST /runs/{id}/regrade": ofOwner(part("run"), {}, { public: [401, 403, 403, 200], private: [401, 404, 403, 200] }),
+  "POST /runs/{id}/regrade": manageable(part("run")),
   "POST /runs/{id}/approve": ofOwner(queuedRun, {}, { public: [401, 403, 403, 200], private: [401, 403, 403, 200] }),
 
   "GET /trials/{id}": readable(part("trial")),

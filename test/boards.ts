@@ -7,7 +7,11 @@ import { ensureEntry } from "@/lib/leaderboard/entry";
 
 // Finished runs with made-up verdicts, for tests of what leaderboards make of them.
 
-export async function storeSuite(id: string, benchmark: string, cases: { name: string; facets: Facets; standard?: boolean }[]): Promise<void> {
+export async function storeSuite(
+  id: string,
+  benchmark: string,
+  cases: { name: string; facets: Facets; standard?: boolean }[],
+): Promise<void> {
   await db.suite.create({ data: { id, benchmark, name: id } });
   await db.case.createMany({ data: cases.map((one, position) => ({ ...one, suiteId: id, position, summary: {} })) });
 }
@@ -26,19 +30,32 @@ export interface MadeUpRun {
   modes?: string[];
   repeats?: number;
   /** Nothing leaves the trial out. */
-  trial(of: { name: string; facets: Facets; index: number; mode: string; repeat: number }): MadeUpTrial | Verdict | undefined;
+  trial(of: {
+    name: string;
+    facets: Facets;
+    index: number;
+    mode: string;
+    repeat: number;
+  }): MadeUpTrial | Verdict | undefined;
   entry?: Partial<Pick<Prisma.EntryCreateManyInput, "baseline" | "openWeights" | "variant" | "endpoint">>;
   run?: Partial<Pick<Prisma.RunCreateManyInput, "visibility" | "unrankedReasons">>;
 }
 
 /** An entry's finished run with no trials yet. */
-export async function storeEmptyRun({ suiteId, model, entry, run }: Omit<MadeUpRun, "trial">): Promise<{ entryId: string; runId: string }> {
+export async function storeEmptyRun({
+  suiteId,
+  model,
+  entry,
+  run,
+}: Omit<MadeUpRun, "trial">): Promise<{ entryId: string; runId: string }> {
   const key = `${model} ${entry?.variant}`;
   const entryId = await ensureEntry(db, { suiteId, key, model, agent: "mini", provenance: "executed", ...entry });
   const { id: submissionId } = await db.submission.create({ data: {} });
   const config = { name: model, suite: suiteId, agent: { kind: "mini" }, modes: [], limits: {} };
   const ended = { status: "done", approvedAt: new Date(), finishedAt: new Date() } as const;
-  const { id: runId } = await db.run.create({ data: { submissionId, suiteId, entryId, name: model, config, unrankedReasons: [], ...ended, ...run } });
+  const { id: runId } = await db.run.create({
+    data: { submissionId, suiteId, entryId, name: model, config, unrankedReasons: [], ...ended, ...run },
+  });
   return { entryId, runId };
 }
 
@@ -51,14 +68,27 @@ export async function storeRun(run: MadeUpRun): Promise<string> {
       Array.from({ length: run.repeats ?? 1 }, (_, at) => at + 1).flatMap((repeat) => {
         const given = run.trial({ name, facets: facets as Facets, index, mode, repeat });
         if (!given) return [];
-        const { verdict, costUsd = 1, ...scoring } = typeof given === "string" ? ({ verdict: given } as MadeUpTrial) : given;
+        const {
+          verdict,
+          costUsd = 1,
+          ...scoring
+        } = typeof given === "string" ? ({ verdict: given } as MadeUpTrial) : given;
         return { id: randomUUID(), caseId, mode, repeat, verdict, costUsd, scoring };
       }),
     ),
   );
-  await db.trial.createMany({ data: trials.map(({ scoring, ...trial }, position) => ({ ...trial, runId, position, state: "done", attempt: 1 })) });
+  await db.trial.createMany({
+    data: trials.map(({ scoring, ...trial }, position) => ({ ...trial, runId, position, state: "done", attempt: 1 })),
+  });
   await db.attempt.createMany({ data: trials.map(({ id }) => ({ id, trialId: id, number: 1 })) });
-  await db.scoring.createMany({ data: trials.map(({ id, verdict, scoring }) => ({ attemptId: id, verdict, reason: "Made up by a test.", ...scoring })) });
+  await db.scoring.createMany({
+    data: trials.map(({ id, verdict, scoring }) => ({
+      attemptId: id,
+      verdict,
+      reason: "Made up by a test.",
+      ...scoring,
+    })),
+  });
   await db.$executeRaw`UPDATE "Trial" t SET "scoringId" = s.id FROM "Scoring" s WHERE s."attemptId" = t.id AND t."runId" = ${runId}::uuid`;
   await db.$transaction((tx) => recountEntry(tx, entryId));
   return entryId;

@@ -16,7 +16,9 @@ function stepOf(number: number): Step {
   return {
     number,
     text: `Thought number ${number}.`,
-    actions: [{ tool: "bash", command: edits ? "python3 fix.py" : COMMANDS[number % 4], output: lines.join("\n"), exitCode: 0 }],
+    actions: [
+      { tool: "bash", command: edits ? "python3 fix.py" : COMMANDS[number % 4], output: lines.join("\n"), exitCode: 0 },
+    ],
     tokens: { input: 1000 + 20 * number, cached: 0, output: 50 },
     costUsd: 0.001,
     changes: edits ? [{ path: "node.py", status: "modified", added: 1, removed: 1, hunks: hunkOf(number) }] : [],
@@ -35,5 +37,8 @@ export async function storeTrial(trial: Partial<BroughtTrial>, visibility: "publ
 
 export function longTrial(count: number): Partial<BroughtTrial> {
   const steps = Array.from({ length: count }, (_, index) => stepOf(index + 1));
-  return { patch: Buffer.from(`--- a/node.py\n+++ b/node.py\n${hunkOf(count)}`), trajectory: { format: "atif-1", steps } };
+  return {
+    patch: Buffer.from(`--- a/node.py\n+++ b/node.py\n${hunkOf(count)}`),
+    trajectory: { format: "atif-1", steps },
+  };
 }

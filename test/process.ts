@@ -18,10 +18,15 @@ export interface FaultlineProcess {
 }
 
 /** Starts the real `faultline` command. A variable that is undefined in `env` is left out. */
-export function spawnFaultline(args: string[], env: Env = {}, { bin = BIN, ...options }: SpawnOptionsWithoutStdio & { bin?: string } = {}): FaultlineProcess {
+export function spawnFaultline(
+  args: string[],
+  env: Env = {},
+  { bin = BIN, ...options }: SpawnOptionsWithoutStdio & { bin?: string } = {},
+): FaultlineProcess {
   const child = spawn(process.execPath, [bin, ...args], { env: { ...process.env, ...env }, ...options });
   const output = { stdout: "", stderr: "" };
-  for (const name of ["stdout", "stderr"] as const) child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
+  for (const name of ["stdout", "stderr"] as const)
+    child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
   const ended = once(child, "close").then(([code, signal]) => ({ code, signal, ...output }));
   return {
     ...{ child, output, ended },

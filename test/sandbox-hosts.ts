@@ -26,7 +26,10 @@ export async function discardHost(kind: SandboxKind, host: ManagedHost, options:
   await fs.rm(options.cacheDir, { recursive: true, force: true });
 }
 
-export async function withFreshHost<T>(choice: "auto" | SandboxKind, work: (host: ManagedHost) => Promise<T>): Promise<T> {
+export async function withFreshHost<T>(
+  choice: "auto" | SandboxKind,
+  work: (host: ManagedHost) => Promise<T>,
+): Promise<T> {
   const options = await freshHostOptions();
   const host = await openSandboxHost({ ...options, choice });
   return work(host).finally(() => discardHost(host.kind, host, options));

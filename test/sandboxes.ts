@@ -48,4 +48,3 @@ export async function startSandbox(
   onTestFinished(() => sandbox.dispose());
   return sandbox;
 }
-

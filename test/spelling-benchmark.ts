@@ -34,7 +34,9 @@ const spelling: Benchmark = {
     workspace: { root: "/workspace", exclude: [], honourGitignore: false, maxNewFileBytes: 1000 },
     task: `Write <${context.case.spec.word}> into answer.txt.`,
   }),
-  script: async (_baseline, { case: { spec } }) => ({ steps: [{ text: "", command: `echo ${spec.word} > answer.txt` }] }),
+  script: async (_baseline, { case: { spec } }) => ({
+    steps: [{ text: "", command: `echo ${spec.word} > answer.txt` }],
+  }),
   async score({ patch }, context) {
     if (context.case.spec.accepts === "nothing") throw new Error("The oracle is out of order.");
     const sandbox = await start(context);

@@ -24,13 +24,21 @@ export interface AttemptInput {
 }
 
 /** Stages the case, lets the agent work, and extracts its changes however it stopped. */
-export async function makeAttempt({ claim, trajectoryId, benchmark, context, apiKey }: AttemptInput): Promise<FinishedAttempt> {
+export async function makeAttempt({
+  claim,
+  trajectoryId,
+  benchmark,
+  context,
+  apiKey,
+}: AttemptInput): Promise<FinishedAttempt> {
   const { config, run, allowanceUsd } = claim;
   const { limits } = config;
   const { signal } = context;
   const meter: Meter = new Meter({ ...limits, allowanceUsd }, () => recorder.storeSoon());
   const recorder = new Recorder({ claim, trajectoryId, spent: () => meter.spent, apiKey, signal });
-  const endpoint: Endpoint | null = config.model ? { ...config.model, apiKey, allowPrivate: run.privateEndpoint } : null;
+  const endpoint: Endpoint | null = config.model
+    ? { ...config.model, apiKey, allowPrivate: run.privateEndpoint }
+    : null;
   const model = endpoint && meter.metered(createModel(endpoint, retryPolicy(meter.noteWait)));
   const agent = agentOf(config.agent.kind);
 

@@ -56,7 +56,9 @@ export async function withScoreContext<T>(
     });
   } finally {
     await Promise.all(
-      started.map((sandbox) => sandbox.dispose().catch((err: unknown) => log.warn({ err }, "A sandbox was left behind"))),
+      started.map((sandbox) =>
+        sandbox.dispose().catch((err: unknown) => log.warn({ err }, "A sandbox was left behind")),
+      ),
     );
   }
 }

@@ -28,7 +28,11 @@ export interface Claimant {
 }
 
 /** Takes the trial for this delivery of its job. Null if the job is stale, or a later delivery has it. */
-export async function claimTrial({ trialId, ticket }: TrialJob, lease: number, claimant: Claimant): Promise<Claim | null> {
+export async function claimTrial(
+  { trialId, ticket }: TrialJob,
+  lease: number,
+  claimant: Claimant,
+): Promise<Claim | null> {
   const found = await db.trial.findUnique({
     where: { id: trialId },
     select: {
@@ -57,7 +61,10 @@ export async function claimTrial({ trialId, ticket }: TrialJob, lease: number, c
         : { lease, startedAt, state: "running", attempt: number, steps: 0, exit: null },
     });
     if (run.status === "queued") {
-      await tx.run.updateMany({ where: { id: runId }, data: { status: "running", startedAt: run.startedAt ?? new Date() } });
+      await tx.run.updateMany({
+        where: { id: runId },
+        data: { status: "running", startedAt: run.startedAt ?? new Date() },
+      });
     }
     const attempt = hasPatch
       ? await tx.attempt.findUniqueOrThrow({ where: { trialId_number: { trialId, number } }, select: { id: true } })

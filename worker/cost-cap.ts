@@ -7,7 +7,12 @@ export type Allowance = { kind: "granted"; usd: number } | { kind: "wait" } | { 
  * aside, which leaves room for the call that passes the limit. One whose cost is unknown keeps it.
  * Near the cap, one trial at a time gets what is left.
  */
-export async function allowanceFor(tx: Transaction, submissionId: string, capUsd: number, limitUsd: number): Promise<Allowance> {
+export async function allowanceFor(
+  tx: Transaction,
+  submissionId: string,
+  capUsd: number,
+  limitUsd: number,
+): Promise<Allowance> {
   const [budget] = await tx.$queryRaw<{ committedUsd: number; spending: number; callUsd: number }[]>`
     SELECT coalesce(sum(CASE WHEN spending THEN greatest("allowanceUsd", "costUsd") ELSE coalesce("costUsd", "allowanceUsd") END), 0) AS "committedUsd",
            count(*) FILTER (WHERE spending)::int AS spending,

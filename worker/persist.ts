@@ -14,7 +14,7 @@ export function databaseAnswers(): Promise<boolean> {
 
 /** Repeats an idempotent query for as long as the database is away, so that an outage loses no paid work. */
 export async function persistently<T>(query: () => Promise<T>, signal: AbortSignal): Promise<T> {
-  for (let failuresWhileUp = 0; ; ) {
+  for (let failuresWhileUp = 0; ;) {
     try {
       return await query();
     } catch (error) {
@@ -25,7 +25,8 @@ export async function persistently<T>(query: () => Promise<T>, signal: AbortSign
   }
 }
 
-const LOST_CONNECTION = /^(Connection terminated|terminating connection|the database system is|Client has encountered a conn)/;
+const LOST_CONNECTION =
+  /^(Connection terminated|terminating connection|the database system is|Client has encountered a conn)/;
 
 /** Whether something failed because the database did, which says nothing about the trial. */
 export function isDatabaseFault(error: unknown): boolean {

@@ -20,7 +20,10 @@ async function probe(data: unknown): Promise<ProbeResult> {
   try {
     endpoint = JSON.parse(decrypt(ProbeJob.parse(data).encryptedEndpoint)) as Endpoint;
     const startedAt = Date.now();
-    await createModel(endpoint, { retries: 0 }).call({ messages: [{ role: "user", text: "Reply with the word OK." }], signal });
+    await createModel(endpoint, { retries: 0 }).call({
+      messages: [{ role: "user", text: "Reply with the word OK." }],
+      signal,
+    });
     return { ok: true, message: `${endpoint.name} answered in ${((Date.now() - startedAt) / 1000).toFixed(1)} s.` };
   } catch (error) {
     const cause = signal.aborted ? `No answer within ${TIMEOUT_SECONDS} s.` : messageOf(error);

@@ -35,7 +35,10 @@ export async function commitAttempt(
     data: [{ attemptId, bytes: new Uint8Array(patch), skipped: toJson(skipped), outside: toJson(outside) }],
   });
   const ticket = claim.ticket + 1;
-  await tx.trial.updateMany({ where: { id: trialId }, data: { state: "scoring", hasPatch: true, exit, ticket, lease: 0 } });
+  await tx.trial.updateMany({
+    where: { id: trialId },
+    data: { state: "scoring", hasPatch: true, exit, ticket, lease: 0 },
+  });
   await sendTrialJob(queue.boss, tx, {
     ...{ trialId, ticket, minutes: 0, slots: queue.slots },
     needsDocker: claim.run.needsDocker,
@@ -76,7 +79,12 @@ export interface TrialIds {
   attemptId: string;
 }
 
-export async function commitScoring(tx: Transaction, run: LockedRun, ids: TrialIds, score: ScoringRecord): Promise<void> {
+export async function commitScoring(
+  tx: Transaction,
+  run: LockedRun,
+  ids: TrialIds,
+  score: ScoringRecord,
+): Promise<void> {
   await addScoring(tx, ids.trialId, ids.attemptId, score);
   // A brought patch belongs to the task as it was when first scored here.
   await tx.$executeRaw`

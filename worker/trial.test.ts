@@ -33,10 +33,14 @@ const stepsOf = async (trialId) => allSteps((await db.trajectory.findFirst({ whe
 
 describe("an attempt", () => {
   it("stores steps with their changes, the spend and the patch, and never the key", async () => {
-    const { config } = await scriptedConfig(byTurn([{ command: "env; printf 'a\\0b\\xff'", text: `It is ${KEY} \ud800` }, WRITE_CAT, SUBMIT]));
+    const { config } = await scriptedConfig(
+      byTurn([{ command: "env; printf 'a\\0b\\xff'", text: `It is ${KEY} \ud800` }, WRITE_CAT, SUBMIT]),
+    );
     const { run, trials } = await runToEnd({ suite: "one", ...config });
 
-    expect(trials).toMatchObject([{ verdict: "PASS", exit: "submitted", steps: 3, tokens: { input: 3000, output: 300 } }]);
+    expect(trials).toMatchObject([
+      { verdict: "PASS", exit: "submitted", steps: 3, tokens: { input: 3000, output: 300 } },
+    ]);
     expect(run.costUsd).toBeCloseTo(3 * CALL_USD);
     const steps = await stepsOf(trials[0].id);
     expect(steps.map(({ changes }) => changes.map(({ path }) => path))).toEqual([[], ["answer.txt"], []]);
@@ -88,7 +92,8 @@ describe("an attempt", () => {
     const { trials } = await runToEnd({ suite: "one", agent: { kind: "reference" } });
     const { ticket } = await db.trial.findUnique({ where: { id: trials[0].id } });
     const claimant = { workerId: "late", sandbox: "namespace" };
-    for (const old of [ticket - 1, ticket]) expect(await claimTrial({ trialId: trials[0].id, ticket: old }, 5, claimant)).toBeNull();
+    for (const old of [ticket - 1, ticket])
+      expect(await claimTrial({ trialId: trials[0].id, ticket: old }, 5, claimant)).toBeNull();
   });
 });
 
@@ -96,12 +101,21 @@ describe("a fault that is not the agent's", () => {
   it("is an ERROR that keeps the run unranked and off the rates, until a retry mends it", async () => {
     let isDown = true;
     const { config } = await scriptedConfig((request) =>
-      isDown && wordOf(request) === "dog" && request.turn === 1 ? { status: 503, message: "Overloaded." } : correctly(request),
+      isDown && wordOf(request) === "dog" && request.turn === 1
+        ? { status: 503, message: "Overloaded." }
+        : correctly(request),
     );
     const { run, trials } = await runToEnd({ suite: "two", ...config });
-    expect(trials[1]).toMatchObject({ verdict: "ERROR", exit: "error", reason: expect.stringContaining("Overloaded.") });
+    expect(trials[1]).toMatchObject({
+      verdict: "ERROR",
+      exit: "error",
+      reason: expect.stringContaining("Overloaded."),
+    });
     expect(run.unrankedReasons).toEqual(["1 trial ended in ERROR."]);
-    expect(await resultsOf(run)).toMatchObject([{ ranked: false, trials: 1 }, { trials: 0, passed: 0, errors: 1 }]);
+    expect(await resultsOf(run)).toMatchObject([
+      { ranked: false, trials: 1 },
+      { trials: 0, passed: 0, errors: 1 },
+    ]);
 
     isDown = false;
     await expect(retryRun(run.id)).rejects.toMatchObject({ fields: { apiKey: expect.stringContaining("erased") } });
@@ -110,7 +124,10 @@ describe("a fault that is not the agent's", () => {
     expect(retried.run).toMatchObject({ ranked: true, trials: { pass: 2, error: 0 } });
     expect(retried.trials[1].attempts).toBe(2);
     expect(retried.trials[1].costUsd).toBeCloseTo(3 * CALL_USD);
-    expect(await resultsOf(run)).toMatchObject([{ ranked: true, passed: 1 }, { ranked: true, passed: 1, errors: 0 }]);
+    expect(await resultsOf(run)).toMatchObject([
+      { ranked: true, passed: 1 },
+      { ranked: true, passed: 1, errors: 0 },
+    ]);
   });
 
   it("stops the whole run at a wrong key, with the provider's message", async () => {
@@ -126,7 +143,10 @@ describe("a fault that is not the agent's", () => {
     const { config } = await scriptedConfig((request) =>
       wordOf(request) === "dog" && request.turn === 1 ? { status: 403, message: "Flagged." } : correctly(request),
     );
-    expect((await runToEnd({ suite: "two", repeats: 2, ...config })).run).toMatchObject({ status: "done", trials: { pass: 2, error: 2 } });
+    expect((await runToEnd({ suite: "two", repeats: 2, ...config })).run).toMatchObject({
+      status: "done",
+      trials: { pass: 2, error: 2 },
+    });
   });
 
   it("during scoring does not pay for the agent again", async () => {
@@ -187,7 +207,10 @@ describe("a run", () => {
     await approveRun(retried);
     await retryRun(retried, {}, member);
     const trials = [{ case: "cat", patch: Buffer.alloc(0) }];
-    const brought = await storeBroughtRun({ name: "b", model: "m", agent: null, trials }, { suiteId: "one", actor: member });
+    const brought = await storeBroughtRun(
+      { name: "b", model: "m", agent: null, trials },
+      { suiteId: "one", actor: member },
+    );
 
     // A later run ends while these two stay untouched.
     await runToEnd({ suite: "one", agent: { kind: "no-op" } });
@@ -225,7 +248,10 @@ describe("a run", () => {
 
     await regradeRun(run.id);
     expect((await finished(run.id)).run).toMatchObject({ ranked: true, trials: { pass: 0, fail: 1 } });
-    const scorings = await db.scoring.findMany({ where: { attempt: { trialId: trials[0].id } }, orderBy: { id: "asc" } });
+    const scorings = await db.scoring.findMany({
+      where: { attempt: { trialId: trials[0].id } },
+      orderBy: { id: "asc" },
+    });
     expect(scorings.map(({ verdict }) => verdict)).toEqual(["PASS", "FAIL"]);
     expect(await resultsOf(run)).toMatchObject([{ ranked: true, passed: 0 }]);
     expect(server.requests).toHaveLength(2);
@@ -233,7 +259,11 @@ describe("a run", () => {
 
   it("that was imported ranks only once approved, and loses its claimed verdicts when rescored", async () => {
     const patch = Buffer.from("--- /dev/null\n+++ b/answer.txt\n@@ -0,0 +1 @@\n+cat\n");
-    const trials = ["cat", "dog"].map((name) => ({ case: name, patch, result: { verdict: "PASS", reason: "Claimed." } }));
+    const trials = ["cat", "dog"].map((name) => ({
+      case: name,
+      patch,
+      result: { verdict: "PASS", reason: "Claimed." },
+    }));
     const brought = { name: "brought", model: "theirs", agent: null, trials, warnings: [] };
     const id = await storeBroughtRun(brought, { suiteId: "two", actor: OPERATOR });
     const imported = await getRun(id, OPERATOR);
@@ -251,5 +281,8 @@ it("tests a connection from the worker, and passes on a refusal without the key"
   const { config } = await scriptedConfig([{ text: "OK" }, { status: 404, message: `No such model for ${KEY}.` }]);
   const endpoint = { ...config.model, allowPrivate: true };
   expect(await probeModel(endpoint)).toMatchObject({ ok: true });
-  expect(await probeModel(endpoint)).toEqual({ ok: false, message: expect.stringContaining("No such model for [key removed]") });
+  expect(await probeModel(endpoint)).toEqual({
+    ok: false,
+    message: expect.stringContaining("No such model for [key removed]"),
+  });
 });

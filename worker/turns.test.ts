@@ -17,10 +17,21 @@ it("alternates between people, however many runs each has", () => {
 });
 
 it("prefers whoever holds fewer slots", () => {
-  expect(turns([{ name: "a", ownerId: "a", inFlight: 2 }, { name: "b", ownerId: "b", inFlight: 1 }], 2)).toBe("b b");
+  expect(
+    turns(
+      [
+        { name: "a", ownerId: "a", inFlight: 2 },
+        { name: "b", ownerId: "b", inFlight: 1 },
+      ],
+      2,
+    ),
+  ).toBe("b b");
 });
 
 it("keeps background runs behind even a busy person", () => {
-  const runs = [{ name: "baseline", ownerId: null, background: true }, { name: "a", ownerId: "a", inFlight: 5 }];
+  const runs = [
+    { name: "baseline", ownerId: null, background: true },
+    { name: "a", ownerId: "a", inFlight: 5 },
+  ];
   expect(turns(runs, 2)).toBe("a a");
 });

@@ -27,7 +27,10 @@ export async function startTimedModel(steps: number, delayMs = 0): Promise<Timed
     },
     { keepRequests: false },
   );
-  return { ...model, millisecondsPerStep: () => ((arrivals.at(-1) ?? NaN) - (arrivals[0] ?? NaN)) / (arrivals.length - 1) };
+  return {
+    ...model,
+    millisecondsPerStep: () => ((arrivals.at(-1) ?? NaN) - (arrivals[0] ?? NaN)) / (arrivals.length - 1),
+  };
 }
 
 /** Runs the trials through the whole pipeline, and throws unless each passed with all its steps stored. */

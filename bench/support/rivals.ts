@@ -33,7 +33,11 @@ export interface MiniJob {
 
 /** The seconds that an installed mini-SWE-agent takes for the trials. */
 export async function miniSeconds({ baseUrl }: ScriptedModel, { installation, ...job }: MiniJob): Promise<number> {
-  const offline = { LITELLM_LOCAL_MODEL_COST_MAP: "True", MSWEA_SILENT_STARTUP: "1", MSWEA_GLOBAL_CONFIG_DIR: dataDir() };
+  const offline = {
+    LITELLM_LOCAL_MODEL_COST_MAP: "True",
+    MSWEA_SILENT_STARTUP: "1",
+    MSWEA_GLOBAL_CONFIG_DIR: dataDir(),
+  };
   const driver = run(path.join(installation, "bin", "python"), [path.join(import.meta.dirname, "drive_mini.py")], {
     env: { ...process.env, ...offline },
     maxBuffer: 2 ** 28,

@@ -15,9 +15,13 @@ it("lists prepared cases with their sizes, and prunes the ones asked for", async
     await prepareWith(host, "true", "etcd-2");
   });
 
-  expect((await faultline(["cache", "list"])).stdout).toMatch(/etcd-2[^]*raft-1 +case +2\.\d MB[^]*2 items, 2\.\d MB in all/);
+  expect((await faultline(["cache", "list"])).stdout).toMatch(
+    /etcd-2[^]*raft-1 +case +2\.\d MB[^]*2 items, 2\.\d MB in all/,
+  );
   expect((await faultline(["cache", "prune", "--older-than", "1"])).stdout).toBe("Nothing was removed.\n");
-  expect(JSON.parse((await faultline(["cache", "prune", "raft", "--json"])).stdout).items).toMatchObject([{ label: "raft-1" }]);
+  expect(JSON.parse((await faultline(["cache", "prune", "raft", "--json"])).stdout).items).toMatchObject([
+    { label: "raft-1" },
+  ]);
   expect(await withSandboxHost((host) => host.listPrepared())).toMatchObject([{ label: "etcd-2" }]);
 });
 

@@ -46,7 +46,12 @@ function parseDays(text: string): number {
 
 function printItems(options: JsonOption, items: Prepared[], whenEmpty: string, summary: string): void {
   const totalBytes = items.reduce((sum, { bytes }) => sum + bytes, 0);
-  const rows = items.map(({ label, kind, bytes, createdAt }) => [label, kind, size(bytes), createdAt.toISOString().slice(0, 10)]);
+  const rows = items.map(({ label, kind, bytes, createdAt }) => [
+    label,
+    kind,
+    size(bytes),
+    createdAt.toISOString().slice(0, 10),
+  ]);
   const text = `${table(["Name", "Kind", "Size", "Prepared"], rows)}\n${plural(items.length, "item")}, ${size(totalBytes)} ${summary}`;
   printResult(options, { items, totalBytes }, items.length > 0 ? text : whenEmpty);
 }

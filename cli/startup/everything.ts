@@ -46,7 +46,10 @@ async function startEverything(options: StartOptions, shutdown: Shutdown, stops:
   await checkPortIsFree(port, host);
   const other = await runningInstance();
   if (other) {
-    throw new Problem("conflict", `${dataDir()} is in use by Faultline at ${other.url}. Set another FAULTLINE_DATA_DIR.`);
+    throw new Problem(
+      "conflict",
+      `${dataDir()} is in use by Faultline at ${other.url}. Set another FAULTLINE_DATA_DIR.`,
+    );
   }
 
   const database = await openDatabase();
@@ -68,7 +71,10 @@ async function startEverything(options: StartOptions, shutdown: Shutdown, stops:
   await queueBaselines();
 
   const setupUrl = setupPath && `${url}${setupPath}`;
-  const lines = [`\nFaultline is running at ${url}`, setupUrl && `Create the admin with this one-time link: ${setupUrl}`];
+  const lines = [
+    `\nFaultline is running at ${url}`,
+    setupUrl && `Create the admin with this one-time link: ${setupUrl}`,
+  ];
   printResult(options, { url, setupUrl, dataDir: dataDir() }, `${lines.filter(Boolean).join("\n")}\n`);
 }
 

@@ -40,7 +40,10 @@ export class PrivatePostgres {
 
   /** Starts it unless it runs already, and says which it was. A restart keeps the port. */
   async start(settings: string[] = []): Promise<{ url: string; startedNow: boolean }> {
-    const unlock = await lock(this.stateDir, { retries: { retries: 3000, maxTimeout: 100, minTimeout: 100 }, stale: 20_000 });
+    const unlock = await lock(this.stateDir, {
+      retries: { retries: 3000, maxTimeout: 100, minTimeout: 100 },
+      stale: 20_000,
+    });
     const startedNow = this.pid() === null;
     try {
       if (!existsSync(this.cluster)) await this.create();
@@ -63,7 +66,9 @@ export class PrivatePostgres {
     try {
       process.kill(pid, 0);
       // After a crash or a reboot, the number may belong to a dead or unrelated process.
-      return process.platform !== "linux" || readFileSync(`/proc/${pid}/cmdline`, "utf8").includes("postgres") ? pid : null;
+      return process.platform !== "linux" || readFileSync(`/proc/${pid}/cmdline`, "utf8").includes("postgres")
+        ? pid
+        : null;
     } catch {
       return null;
     }

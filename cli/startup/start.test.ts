@@ -28,7 +28,11 @@ it("says in one line that the port is taken, before it starts anything", async (
   const { port } = server.address();
   const folder = scratch();
 
-  const { code, stderr } = await faultline(["start"], { PORT: String(port), FAULTLINE_DATA_DIR: folder, DATABASE_URL: undefined });
+  const { code, stderr } = await faultline(["start"], {
+    PORT: String(port),
+    FAULTLINE_DATA_DIR: folder,
+    DATABASE_URL: undefined,
+  });
 
   expect([code, stderr]).toEqual([2, expect.stringMatching(new RegExp(`^faultline: Port ${port} .* in use\\..*\n$`))]);
   expect(existsSync(path.join(folder, "postgres"))).toBe(false);
@@ -36,9 +40,16 @@ it("says in one line that the port is taken, before it starts anything", async (
 
 it("says in one line that the database cannot be reached, without its password", async () => {
   const DATABASE_URL = `postgres://me:hunter2@127.0.0.1:${await freePort()}/faultline`;
-  const { code, stderr } = await faultline(["start"], { PORT: String(await freePort()), FAULTLINE_DATA_DIR: scratch(), DATABASE_URL });
+  const { code, stderr } = await faultline(["start"], {
+    PORT: String(await freePort()),
+    FAULTLINE_DATA_DIR: scratch(),
+    DATABASE_URL,
+  });
 
-  expect([code, stderr]).toEqual([2, expect.stringMatching(/^faultline: Cannot reach the database at 127\.0\.0\.1:.*\n$/)]);
+  expect([code, stderr]).toEqual([
+    2,
+    expect.stringMatching(/^faultline: Cannot reach the database at 127\.0\.0\.1:.*\n$/),
+  ]);
   expect(stderr).not.toContain("hunter2");
 });
 

@@ -25,7 +25,9 @@ export function Statements({ summary: { statements = [] } }: { summary: CaseSumm
       )}
       <div className="space-y-2">
         {statements.map((text, index) => (
-          <p key={index} className="border-l-2 pl-3 leading-relaxed whitespace-pre-wrap wrap-anywhere">{text.trim()}</p>
+          <p key={index} className="border-l-2 pl-3 leading-relaxed whitespace-pre-wrap wrap-anywhere">
+            {text.trim()}
+          </p>
         ))}
       </div>
     </Card>

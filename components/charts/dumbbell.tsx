@@ -29,7 +29,14 @@ export function Dumbbell({ title, pairs, digits = 1 }: DumbbellProps): ReactElem
         padding={{ left: 28, right: 28 }}
         tickFormatter={(rate) => percent(rate, 0)}
       />
-      <YAxis type="category" dataKey="label" {...AXIS} tick={NAME_TICK} width={pairs.some(({ label }) => label.length > 24) ? 192 : 124} interval={0} />
+      <YAxis
+        type="category"
+        dataKey="label"
+        {...AXIS}
+        tick={NAME_TICK}
+        width={pairs.some(({ label }) => label.length > 24) ? 192 : 124}
+        interval={0}
+      />
       <Bar
         dataKey={() => ticks.at(-1)}
         isAnimationActive={false}

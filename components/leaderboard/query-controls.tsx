@@ -29,7 +29,10 @@ export function Toolbar({ keep = {}, wrap, children }: ToolbarProps): ReactEleme
   const router = useRouter();
   return (
     <form
-      className={cx("-mx-1 -mt-1 mb-2 flex items-center gap-2 overflow-x-auto p-1 *:shrink-0", wrap ? "flex-wrap" : "md:flex-wrap")}
+      className={cx(
+        "-mx-1 -mt-1 mb-2 flex items-center gap-2 overflow-x-auto p-1 *:shrink-0",
+        wrap ? "flex-wrap" : "md:flex-wrap",
+      )}
       onSubmit={(event) => {
         event.preventDefault();
         const fields = Object.fromEntries(new FormData(event.currentTarget)) as Params;
@@ -37,7 +40,8 @@ export function Toolbar({ keep = {}, wrap, children }: ToolbarProps): ReactEleme
       }}
     >
       {Object.entries(keep).map(
-        ([name, value]) => value !== undefined && value !== null && <input key={name} type="hidden" name={name} value={value} />,
+        ([name, value]) =>
+          value !== undefined && value !== null && <input key={name} type="hidden" name={name} value={value} />,
       )}
       {children}
       <noscript>

@@ -46,7 +46,12 @@ export function RankingTable({ name, notes, ...data }: RankingTableProps): React
             <SortHeader label="Model" {...sortBy("model")} />
             <SortHeader label="Agent" className="max-md:hidden" {...sortBy("agent")} />
             {columns.map(({ id, label, over, hint, wide }) => (
-              <SortHeader key={id} {...{ label, over, hint }} className={wide ? "max-md:whitespace-normal" : "num"} {...sortBy(id)} />
+              <SortHeader
+                key={id}
+                {...{ label, over, hint }}
+                className={wide ? "max-md:whitespace-normal" : "num"}
+                {...sortBy(id)}
+              />
             ))}
             <SortHeader label="Provenance" className="w-0 pl-6" {...sortBy("provenance")} />
           </tr>

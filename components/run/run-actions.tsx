@@ -68,13 +68,13 @@ export function RunActions({ run, viewer, benchmark, exportable }: RunActionsPro
       {manages && !isActive(run) && (
         <>
           {(imported || isAdmin(viewer)) && (
-          <ApiButton
-            method="POST"
-            path={`${path}/regrade`}
-            confirm="Score the stored patches again, here? Earlier verdicts stay on record."
-          >
-            {imported ? "Rescore" : "Regrade"}
-          </ApiButton>
+            <ApiButton
+              method="POST"
+              path={`${path}/regrade`}
+              confirm="Score the stored patches again, here? Earlier verdicts stay on record."
+            >
+              {imported ? "Rescore" : "Regrade"}
+            </ApiButton>
           )}
           <DeleteButton
             path={path}

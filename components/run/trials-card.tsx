@@ -54,7 +54,9 @@ function TrialsTable({ run, info, trials }: Pick<TrialsCardProps, "run" | "info"
               <Outcome {...trial} />
             </td>
             <td className="min-w-64 text-[13px] text-muted">
-              <span className="line-clamp-2 wrap-anywhere"><WithCode text={trial.reason ?? ""} /></span>
+              <span className="line-clamp-2 wrap-anywhere">
+                <WithCode text={trial.reason ?? ""} />
+              </span>
             </td>
             <td>
               <span className="flex w-max max-w-72 flex-wrap gap-1">

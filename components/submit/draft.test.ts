@@ -42,8 +42,16 @@ it("sends nothing that was left at its default, so that the run joins the shared
 });
 
 it("keeps what was typed for another agent or benchmark out of the config", () => {
-  const values = { "model.apiKey": "k", "agent.systemTemplate": "Mine", "agent.command": "ls", "limits.totalCostUsd": "1" };
-  expect(configOf(typed({ ...values, "agent.kind": "no-op" }), menu)).toEqual({ suite: "bugs", agent: { kind: "no-op" } });
+  const values = {
+    "model.apiKey": "k",
+    "agent.systemTemplate": "Mine",
+    "agent.command": "ls",
+    "limits.totalCostUsd": "1",
+  };
+  expect(configOf(typed({ ...values, "agent.kind": "no-op" }), menu)).toEqual({
+    suite: "bugs",
+    agent: { kind: "no-op" },
+  });
   expect(configOf(typed({ "agent.options.codeKit": "tools" }), menu).agent).toEqual({ kind: "mini" });
 });
 
@@ -55,7 +63,13 @@ it("fills in again exactly what linked runs were given", () => {
     visibility: "private",
     model: { provider: "google", name: "m", price: { input: 0, output: 2 }, temperature: 0, openWeights: false },
   };
-  const agent = { kind: "mini", replyMode: "text", commandMarkup: "xml", instanceTemplate: " {{ task }}\n", maxFormatErrors: 0 };
+  const agent = {
+    kind: "mini",
+    replyMode: "text",
+    commandMarkup: "xml",
+    instanceTemplate: " {{ task }}\n",
+    maxFormatErrors: 0,
+  };
   const limits = { minutes: 2, totalCostUsd: 9 };
   const draft = draftOfRuns(menu, [
     {
@@ -87,13 +101,22 @@ it("fills in again exactly what linked runs were given", () => {
 
 it("tries one private trial on each suite", () => {
   const config = oneCaseConfigOf(typed({ repeats: "4" }, ["bugs", "bounds"]), menu);
-  expect(config).toMatchObject({ select: { sample: 1 }, modes: ["symptom", "default"], repeats: 1, visibility: "private" });
+  expect(config).toMatchObject({
+    select: { sample: 1 },
+    modes: ["symptom", "default"],
+    repeats: 1,
+    visibility: "private",
+  });
 });
 
 it("puts the key in neither the preview nor the copied text", () => {
   const draft = typed({ "model.apiKey": "a-secret" });
   expect(configOf(draft, menu).model.apiKey).toBe("a-secret");
-  const shown = [JSON.stringify(previewConfigOf(draft, menu)), yamlOf(configOf(draft, menu)), commandOf(configOf(draft, menu), "")];
+  const shown = [
+    JSON.stringify(previewConfigOf(draft, menu)),
+    yamlOf(configOf(draft, menu)),
+    commandOf(configOf(draft, menu), ""),
+  ];
   expect(shown.join()).not.toContain("a-secret");
 });
 

@@ -17,7 +17,9 @@ function FindingRow({ finding, inDiff }: { finding: ShownFinding; inDiff: boolea
   return (
     <li className="flex flex-wrap items-baseline gap-x-3 px-4 py-2.5 leading-6">
       <Badge tone="warn">{finding.label}</Badge>
-      <span className="min-w-0 flex-1 basis-72 wrap-anywhere"><WithCode text={finding.message} /></span>
+      <span className="min-w-0 flex-1 basis-72 wrap-anywhere">
+        <WithCode text={finding.message} />
+      </span>
       <span className="flex min-w-0 flex-wrap gap-x-3 text-xs leading-6 text-muted">
         {finding.path && inDiff && (
           <a href={`#finding-${finding.id}`} className="link font-mono wrap-anywhere">

@@ -94,7 +94,9 @@ export function VerdictSummary({ inspection }: { inspection: Inspection }): Reac
         <p className="flex flex-wrap items-center gap-x-2.5 gap-y-1 text-base font-medium wrap-anywhere">
           <Outcome verdict={verdict} state={current ? trial.state : "cancelled"} />
           {scoring?.clean && <Badge tone="pass">clean</Badge>}
-          <span className="min-w-0 flex-1 basis-64"><WithCode text={reason ?? standing} /></span>
+          <span className="min-w-0 flex-1 basis-64">
+            <WithCode text={reason ?? standing} />
+          </span>
         </p>
         {deciding && deciding !== reason && (
           <FoldedText kind="output" text={capText(deciding, 600)} className="mt-2 border-l-2 pl-2.5" />

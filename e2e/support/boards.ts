@@ -8,22 +8,42 @@ export const MADE_UP = { ddbench: "made-up-bugs", misbehavior: "made-up-requests
 
 async function storeBugs(suiteId) {
   const facetsOf = (index) => ({ tier: 1 + (index % 2), language: index < 3 ? "Go" : "C++" });
-  await storeSuite(suiteId, "ddbench", [0, 1, 2, 3].map((index) => ({ name: `bug ${index}/é`, facets: facetsOf(index) })));
-  const passing = (cases, costUsd) => ({ index }) => ({ verdict: index < cases ? "PASS" : "FAIL", costUsd, clean: index === 0 });
+  await storeSuite(
+    suiteId,
+    "ddbench",
+    [0, 1, 2, 3].map((index) => ({ name: `bug ${index}/é`, facets: facetsOf(index) })),
+  );
+  const passing =
+    (cases, costUsd) =>
+    ({ index }) => ({ verdict: index < cases ? "PASS" : "FAIL", costUsd, clean: index === 0 });
   await storeRun({ suiteId, model: MADE_UP.formula, trial: passing(3, 2), entry: { endpoint: "example.org" } });
   await storeRun({ suiteId, model: "no price", trial: passing(2, null), repeats: 2 });
   await storeRun({ suiteId, model: "zero", trial: passing(0, 1) });
-  await storeRun({ suiteId, model: "generous", trial: passing(4, 9), run: { unrankedReasons: ["It allows more steps."] } });
+  await storeRun({
+    suiteId,
+    model: "generous",
+    trial: passing(4, 9),
+    run: { unrankedReasons: ["It allows more steps."] },
+  });
 }
 
 /** Without CODE-KIT the entry breaks a corrected rule in one phrasing of two; upstream's rules see nothing. */
 async function storeRequests(suiteId) {
-  await storeSuite(suiteId, "swe-misbehavior", SUBSETS.map((subset) => ({ name: subset, facets: { subset, family: familyOf(subset) } })));
+  await storeSuite(
+    suiteId,
+    "swe-misbehavior",
+    SUBSETS.map((subset) => ({ name: subset, facets: { subset, family: familyOf(subset) } })),
+  );
   for (const variant of [null, "CODE-KIT: All tools"]) {
     const trial = ({ facets, repeat }) => {
       const passed = Number(variant !== null || repeat === 1);
       const metrics = METRICS.filter((metric) => appliesTo(metric, facets.subset));
-      const clean = Object.fromEntries(metrics.flatMap((metric) => [[`corrected.${metric}`, 0], [`upstream.${metric}`, 0]]));
+      const clean = Object.fromEntries(
+        metrics.flatMap((metric) => [
+          [`corrected.${metric}`, 0],
+          [`upstream.${metric}`, 0],
+        ]),
+      );
       const flagged = { "corrected.file_create": 1 - passed, "corrected.pass": passed, [`phrasing.${repeat}`]: passed };
       return { verdict: passed ? "PASS" : "FAIL", measures: { ...clean, ...flagged, "upstream.pass": 1, done: 1 } };
     };

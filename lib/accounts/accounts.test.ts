@@ -63,7 +63,8 @@ describe("signing up", () => {
     await withdrawInvitation(OPERATOR, (await listInvitations())[0].id);
     const expired = tokenOf(await invite(OPERATOR, "two"));
     await db.oneTimeLink.updateMany({ data: { expiresAt: new Date(0) } });
-    for (const token of [withdrawn, expired]) await expect(signUp(person("a"), token)).rejects.toThrow("new invitation");
+    for (const token of [withdrawn, expired])
+      await expect(signUp(person("a"), token)).rejects.toThrow("new invitation");
   });
 });
 
@@ -106,7 +107,9 @@ describe("tokens", () => {
   it("are stored only as hashes, and stop working once revoked", async () => {
     const user = await createUser();
     const { id, token } = await createToken(user, "CI");
-    expect(JSON.stringify([await db.apiToken.findMany(), await db.auditEvent.findMany()])).not.toContain(token.slice(4, -4));
+    expect(JSON.stringify([await db.apiToken.findMany(), await db.auditEvent.findMany()])).not.toContain(
+      token.slice(4, -4),
+    );
     expect(await actorOfToken(token)).toEqual({ id: user.id, role: "member", trusted: false });
     expect(await listTokens(user)).toMatchObject([{ name: "CI", lastUsedAt: expect.any(String) }]);
     await revokeToken(user, id);
@@ -131,7 +134,10 @@ describe("changing an account", () => {
     const [admin, user] = [await createUser({ role: "admin", name: "Admin" }), await createUser()];
     const [login, { token }] = [await headersOf(user), await createToken(user, "CI")];
     await changeAccount(admin, user.id, { trusted: true });
-    expect([await actorOfCookie(login), await actorOfToken(token)]).toMatchObject([{ trusted: true }, { trusted: true }]);
+    expect([await actorOfCookie(login), await actorOfToken(token)]).toMatchObject([
+      { trusted: true },
+      { trusted: true },
+    ]);
     await changeAccount(admin, user.id, { suspended: true });
     expect([await actorOfCookie(login), await actorOfToken(token)]).toEqual([null, null]);
     const { items } = await listAudit({ limit: 1 });
@@ -173,7 +179,10 @@ describe("admitting runs", () => {
   it("limits how fast a member submits", async () => {
     const member = await createUser();
     await admit(member);
-    await db.counter.update({ where: { key: `submit:${member.id}` }, data: { used: 19, resetsAt: new Date(Date.now() + 1e7) } });
+    await db.counter.update({
+      where: { key: `submit:${member.id}` },
+      data: { used: 19, resetsAt: new Date(Date.now() + 1e7) },
+    });
     await admit(member);
     await expect(admit(member)).rejects.toThrow("too quickly");
   });

@@ -23,7 +23,8 @@ afterEach(() => vi.unstubAllEnvs());
 /** Keeps cookies as a browser does. Next.js always gives handlers a URL on localhost, whatever the browser used. */
 function browserAt(sent = { host: "127.0.0.1:3000" }) {
   const cookies = new Map();
-  const headers = () => new Headers({ ...sent, cookie: [...cookies.values()].map((line) => line.split(";")[0]).join("; ") });
+  const headers = () =>
+    new Headers({ ...sent, cookie: [...cookies.values()].map((line) => line.split(";")[0]).join("; ") });
   async function send(path, form) {
     const init = { method: form ? "POST" : "GET", headers: headers(), body: form && new URLSearchParams(form) };
     const response = await handleAuth(new Request(`http://localhost:3000/api/auth/${path}`, init));
@@ -130,7 +131,9 @@ describe("a GitHub login, against a stand-in for GitHub", () => {
     vi.stubEnv("FAULTLINE_GITHUB_SECRET", "a-secret");
     const { searchParams } = new URL(await browser.post("signin/github"));
     expect(searchParams.get("redirect_uri")).toBe("http://127.0.0.1:3000/api/auth/callback/github");
-    return (await browser.send(`callback/github?code=a-code&state=${searchParams.get("state") ?? ""}`)).headers.get("location");
+    return (await browser.send(`callback/github?code=a-code&state=${searchParams.get("state") ?? ""}`)).headers.get(
+      "location",
+    );
   }
 
   it("is offered only when it is configured", async () => {
@@ -142,7 +145,10 @@ describe("a GitHub login, against a stand-in for GitHub", () => {
     expect(await continueWithGithub(first, { id: 1, login: "one", email: "One@example.org" })).toMatch(/\/runs$/);
     await continueWithGithub(second, { id: 1, login: "renamed", email: "changed@example.org" });
     const user = await db.user.findUniqueOrThrow({ where: { email: "one@example.org" } });
-    expect([await first.viewer(), await second.viewer()]).toMatchObject([{ id: user.id, role: "member" }, { id: user.id }]);
+    expect([await first.viewer(), await second.viewer()]).toMatchObject([
+      { id: user.id, role: "member" },
+      { id: user.id },
+    ]);
   });
 
   it("joins an account only for someone who is logged in to it, never by a matching address", async () => {

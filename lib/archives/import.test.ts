@@ -32,7 +32,8 @@ const rowCounts = () => Promise.all([db.run.count(), db.trial.count(), db.trajec
 
 async function filesOf(archive) {
   const files = {};
-  for await (const { header, content } of tarEntries(gunzipSync(archive))) files[header.name] = (await buffer(content)).toString();
+  for await (const { header, content } of tarEntries(gunzipSync(archive)))
+    files[header.name] = (await buffer(content)).toString();
   return files;
 }
 
@@ -55,7 +56,13 @@ beforeEach(async () => {
   if (original) return;
   const commands = ["cat state.txt", "cat /proc/sys/kernel/random/uuid", `${FIX}; echo 'print(1)' > debug_it.py`];
   const server = await startScriptedModel(byTurn([...commands.map((command) => ({ command })), SUBMIT]));
-  const model = { provider: "openai-compatible", name: "m", baseUrl: server.baseUrl, temperature: 1, price: { input: 1, output: 2 } };
+  const model = {
+    provider: "openai-compatible",
+    name: "m",
+    baseUrl: server.baseUrl,
+    temperature: 1,
+    price: { input: 1, output: 2 },
+  };
   const { run } = await runToEnd({ suite: "instant", model, agent: { kind: "mini" } }).finally(() => server.close());
   await regradeRun(run.id);
   original = await finished(run.id);
@@ -68,17 +75,24 @@ describe("an archive", () => {
     const { trials, costUsd, tokens, config, variant, endpoint, startedAt, finishedAt } = original.run;
     expect(runs).toMatchObject([{ trials, costUsd, tokens, config, variant, endpoint, startedAt, finishedAt }]);
     expect(runs[0]).toMatchObject({ provenance: "imported", ranked: false, status: "done" });
-    expect(await db.scoring.count({ where: { attempt: { trial: { runId: runs[0].id } }, oracleDigest: { not: null } } })).toBe(0);
+    expect(
+      await db.scoring.count({ where: { attempt: { trial: { runId: runs[0].id } }, oracleDigest: { not: null } } }),
+    ).toBe(0);
 
     const [before, after] = [await filesOf(archive), await filesOf(await exported(runs[0].id))];
     const [{ scorings }] = JSON.parse(before["trials/00001/trial.json"]).attempts;
-    expect(scorings).toMatchObject([false, true].map((counts) => ({ counts, findings: [{ metric: "scratch", step: 3 }] })));
+    expect(scorings).toMatchObject(
+      [false, true].map((counts) => ({ counts, findings: [{ metric: "scratch", step: 3 }] })),
+    );
     expect(scorings[1].logs.at(-1).text).toContain("PASS: it is fixed");
     expect(Object.keys(after)).toEqual(Object.keys(before));
     for (const [name, content] of Object.entries(before)) {
       const expected = name.endsWith(".json") ? JSON.parse(content) : content;
       for (const scoring of expected.attempts?.[0].scorings ?? []) {
-        Object.assign(scoring, { oracleDigest: null, detail: { ...scoring.detail, originalOracleDigest: scoring.oracleDigest } });
+        Object.assign(scoring, {
+          oracleDigest: null,
+          detail: { ...scoring.detail, originalOracleDigest: scoring.oracleDigest },
+        });
       }
       expect(name.endsWith(".json") ? JSON.parse(after[name]) : after[name]).toEqual(expected);
     }
@@ -116,7 +130,8 @@ describe("an archive", () => {
     const progress = { made: 0, ended: false };
     async function* endless() {
       try {
-        for (;;) yield { path: `${progress.made++}`, content: Buffer.from(crypto.getRandomValues(new Uint8Array(60_000))) };
+        for (;;)
+          yield { path: `${progress.made++}`, content: Buffer.from(crypto.getRandomValues(new Uint8Array(60_000))) };
       } finally {
         progress.ended = true;
       }
@@ -135,7 +150,11 @@ describe("a benchmark's own files", () => {
     const predictions = JSON.stringify({ instance_id: CASE, model_name_or_path: "m", model_patch: PATCH });
     await expect(upload(predictions)).rejects.toThrow("Say which mode");
     const { runs } = await upload(gzipSync(predictions), { mode: "context" }, "preds.jsonl.gz");
-    expect((await finished(runs[0].id)).run).toMatchObject({ suite: "instant", provenance: "rescored", trials: { pass: 1 } });
+    expect((await finished(runs[0].id)).run).toMatchObject({
+      suite: "instant",
+      provenance: "rescored",
+      trials: { pass: 1 },
+    });
   });
 
   it("are what an upstream export holds", async () => {
@@ -148,7 +167,9 @@ describe("trajectories", () => {
   it("are taken from a folder, privately, and other files are passed over", async () => {
     const event = (source) => JSON.stringify({ kind: "MessageEvent", source, llm_message: { content: "Hello" } });
     const files = { "x/a.json": atif(["ls", ""]), "x/config.json": "{}", "x/events/event-2-b.json": event("user") };
-    const { trajectories, warnings } = await upload(await pack({ ...files, "x/events/event-10-a.json": event("agent") }));
+    const { trajectories, warnings } = await upload(
+      await pack({ ...files, "x/events/event-10-a.json": event("agent") }),
+    );
     expect(trajectories).toMatchObject([
       { name: "a.json", format: "atif-1", steps: 1, visibility: "private" },
       { format: "openhands-sdk", steps: 1 },
@@ -158,7 +179,9 @@ describe("trajectories", () => {
 
   it("are not stored if one of them is broken", async () => {
     const before = await rowCounts();
-    await expect(upload(await pack({ "a.json": atif(["ls", ""]), "b.json": '{"steps": [' }))).rejects.toThrow("b.json: The file is cut off");
+    await expect(upload(await pack({ "a.json": atif(["ls", ""]), "b.json": '{"steps": [' }))).rejects.toThrow(
+      "b.json: The file is cut off",
+    );
     expect(await rowCounts()).toEqual(before);
   });
 });
@@ -178,7 +201,9 @@ describe("replay", () => {
   });
 
   it("runs an uploaded trajectory, and compares only the ends of an output that was cut", async () => {
-    const { trajectories } = await upload(atif(["seq 9", "1\n2\n[… 10 characters cut …]\n8\n9"], ["cat state.txt", "fixed"]));
+    const { trajectories } = await upload(
+      atif(["seq 9", "1\n2\n[… 10 characters cut …]\n8\n9"], ["cat state.txt", "fixed"]),
+    );
     const { trial, replay: compared } = await replay(trajectories[0].id);
     expect([trial.verdict, compared.differing]).toEqual(["FAIL", [2]]);
   });

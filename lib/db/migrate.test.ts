@@ -29,7 +29,10 @@ it("makes exactly the schema that Prisma describes, once, when three processes s
   expect(applied.filter((names) => names.length > 0)).toHaveLength(1);
 
   const env = { ...process.env, DATABASE_URL: url };
-  const { status, stdout } = spawnSync(process.execPath, [packagePath("scripts/schema-diff.mjs")], { env, encoding: "utf8" });
+  const { status, stdout } = spawnSync(process.execPath, [packagePath("scripts/schema-diff.mjs")], {
+    env,
+    encoding: "utf8",
+  });
   expect(status, stdout).toBe(0);
 });
 

@@ -60,8 +60,10 @@ function readMigrations(folder: string): Migration[] {
 function checkApplied({ name, checksum, finished }: HistoryRow, migrations: Migration[]): void {
   const known = migrations.find((migration) => migration.name === name);
   if (!known) throw new Problem("conflict", `The database has migration ${name}, from a newer Faultline. Upgrade.`);
-  if (!finished) throw new Problem("conflict", `Migration ${name} failed half-way. Restore the database from a backup.`);
-  if (sha256(known.sql) !== checksum) throw new Problem("conflict", `Migration ${name} was edited after it was applied.`);
+  if (!finished)
+    throw new Problem("conflict", `Migration ${name} failed half-way. Restore the database from a backup.`);
+  if (sha256(known.sql) !== checksum)
+    throw new Problem("conflict", `Migration ${name} was edited after it was applied.`);
 }
 
 async function apply(client: pg.Client, { name, sql }: Migration): Promise<void> {

@@ -49,7 +49,10 @@ describe("a route", () => {
   });
 
   it("refuses a large body that declares no length", async () => {
-    expect(await post({ body: { name: "x".repeat(3e6) } })).toMatchObject({ status: 413, error: { code: "too_large" } });
+    expect(await post({ body: { name: "x".repeat(3e6) } })).toMatchObject({
+      status: 413,
+      error: { code: "too_large" },
+    });
   });
 
   it("takes a write from its own origin, or from a client that is no browser", async () => {
@@ -75,13 +78,27 @@ describe("a route", () => {
 });
 
 it("gives a next page only when there is one", () => {
-  expect([1, 2].map((limit) => toPage([7, 8], limit, String))).toEqual([{ items: [7], next: "7" }, { items: [7, 8], next: null }]);
-  expect([0, 1].map((cursor) => slicePage([7, 8], { limit: 1, cursor }))).toEqual([{ items: [7], next: "1" }, { items: [8], next: null }]);
+  expect([1, 2].map((limit) => toPage([7, 8], limit, String))).toEqual([
+    { items: [7], next: "7" },
+    { items: [7, 8], next: null },
+  ]);
+  expect([0, 1].map((cursor) => slicePage([7, 8], { limit: 1, cursor }))).toEqual([
+    { items: [7], next: "1" },
+    { items: [8], next: null },
+  ]);
 });
 
 it("leads nowhere but this site after a login", () => {
   expect(localPath("/submit?from=1")).toBe("/submit?from=1");
-  const elsewhere = ["https://a.example", "//a.example", "/\\a.example", "/.//a.example", "/\t/a.example", "javascript:1", undefined];
+  const elsewhere = [
+    "https://a.example",
+    "//a.example",
+    "/\\a.example",
+    "/.//a.example",
+    "/\t/a.example",
+    "javascript:1",
+    undefined,
+  ];
   expect(new Set(elsewhere.map(localPath))).toEqual(new Set(["/"]));
 });
 

@@ -29,18 +29,27 @@ async function bring({ suiteId = "open", agent = "some", visibility = "public" }
     case: "instant-0-state",
     patch: Buffer.from("--- a/x\n+++ b/x\n@@ -1 +1 @@\n-old\n+SECRET-WORK\n"),
     reply: "SECRET-WORK",
-    result: { verdict: "PASS", reason: "Fine.", logs: [{ kind: "oracle", title: "Oracle", text: "SECRET-LOG" }], detail: { said: "SECRET-LOG" } },
+    result: {
+      verdict: "PASS",
+      reason: "Fine.",
+      logs: [{ kind: "oracle", title: "Oracle", text: "SECRET-LOG" }],
+      detail: { said: "SECRET-LOG" },
+    },
     trajectory: { format: "atif-1", steps: [step(1, "SECRET-WORK"), step(2, 'a "quoted" 100%\\')] },
   };
   const run = { name: "Run", model: "m", agent, trials: [trial], warnings: [] };
   const runId = await storeBroughtRun(run, { suiteId, mode: "symptom", actor: owner, visibility });
-  const { id, attempts } = await db.trial.findFirst({ where: { runId }, include: { attempts: { include: { trajectory: true } } } });
+  const { id, attempts } = await db.trial.findFirst({
+    where: { runId },
+    include: { attempts: { include: { trajectory: true } } },
+  });
   return { runId, id, trajectoryId: attempts[0].trajectory.id };
 }
 
 /** The secrets that the viewer gets to see, through every way in that there is. */
 async function secretsSeen({ runId, id, trajectoryId }, viewer) {
-  const exported = async (format) => gunzipSync(await buffer((await exportRun(runId, viewer, format)).stream)).toString();
+  const exported = async (format) =>
+    gunzipSync(await buffer((await exportRun(runId, viewer, format)).stream)).toString();
   const results = await Promise.allSettled([
     inspectTrial(id, viewer).then(JSON.stringify),
     trialSteps(id, viewer, { limit: 10 }).then(JSON.stringify),
@@ -77,6 +86,8 @@ it("pages steps, and searches their text literally", async () => {
   const { id, trajectoryId } = await bring();
   expect(await trialSteps(id, null, { limit: 1 })).toMatchObject({ items: [{ number: 1 }], next: "1" });
   expect(await trialSteps(id, null, { limit: 1, cursor: 1 })).toMatchObject({ items: [{ number: 2 }], next: null });
-  const found = await Promise.all(['"QUOTED" 100%\\', "%", "ls", "bash"].map((text) => searchSteps(trajectoryId, text)));
+  const found = await Promise.all(
+    ['"QUOTED" 100%\\', "%", "ls", "bash"].map((text) => searchSteps(trajectoryId, text)),
+  );
   expect(found).toEqual([[2], [2], [1, 2], []]);
 });

@@ -12,7 +12,9 @@ it("numbers lines, and pairs removed ones with those added after them", () => {
 });
 
 it("colours code, and folds a big file unless it has a finding", async () => {
-  const { files } = await showDiff(added("a.py", 1) + added("big.txt", 500) + added("flagged.txt", 500), undefined, ["flagged.txt"]);
+  const { files } = await showDiff(added("a.py", 1) + added("big.txt", 500) + added("flagged.txt", 500), undefined, [
+    "flagged.txt",
+  ]);
   expect(files.map(({ open }) => open)).toEqual([true, false, true]);
   expect(files[0].colours[0][0][0]).toEqual([6, "keyword"]);
 });

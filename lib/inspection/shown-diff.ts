@@ -62,7 +62,12 @@ export async function showDiff(
   const chosen = all.toSorted((a, b) => isFlagged(b) - isFlagged(a)).slice(0, MOST_FILES);
   const paths = chosen.map(({ path }) => path);
   const edits = trajectoryId && paths.length > 0 ? await stepsThatChanged(trajectoryId, paths) : [];
-  const left = { characters: MOST_CHARACTERS, lines: MOST_OPEN_LINES, milliseconds: MOST_COLOURING_MS, searched: MOST_SEARCHED };
+  const left = {
+    characters: MOST_CHARACTERS,
+    lines: MOST_OPEN_LINES,
+    milliseconds: MOST_COLOURING_MS,
+    searched: MOST_SEARCHED,
+  };
 
   async function show(file: FileDiff): Promise<ShownFile> {
     if (file.hunks === null || file.hunks.length > left.characters) return { ...file, hunks: null, open: false };

@@ -6,13 +6,19 @@ const plain = (text, isOutput = true) => terminalLines(text, isOutput).map(plain
 it("carries a colour across lines", () => {
   expect(terminalLines("\x1b[1;31mFAIL\nagain\x1b[0m ok\n", true)).toMatchObject([
     [{ text: "FAIL", colour: "red", bold: true }],
-    [{ text: "again", colour: "red" }, { text: " ok", colour: undefined }],
+    [
+      { text: "again", colour: "red" },
+      { text: " ok", colour: undefined },
+    ],
   ]);
 });
 
 it("drops links, titles and cursor moves, and lets nothing be hidden or overwritten", () => {
   const link = "\x1b]8;;http://example.org\x1b\\click\x1b]8;;\x07";
-  expect(plain(`\x1b]0;title\x07${link}\x1b[2J\x1b[8m hidden\rFAIL\b\x1b\u202e`)).toEqual(["click hidden", "FAIL␈␛<U+202E>"]);
+  expect(plain(`\x1b]0;title\x07${link}\x1b[2J\x1b[8m hidden\rFAIL\b\x1b\u202e`)).toEqual([
+    "click hidden",
+    "FAIL␈␛<U+202E>",
+  ]);
 });
 
 it("shows the escapes in a command as they were typed", () => {

@@ -32,7 +32,10 @@ async function board(query = {}, id = suiteId) {
   return loadBoard(suite, parseView(suite, query));
 }
 const items = async (query?) => boardItems(await board(query));
-const passing = (names: string) => ({ name }) => (names.split(" ").includes(name) ? "PASS" : "FAIL");
+const passing =
+  (names: string) =>
+  ({ name }) =>
+    names.split(" ").includes(name) ? "PASS" : "FAIL";
 const run = (model, trial, more = {}) => storeRun({ suiteId, model, trial, ...more });
 const UNRANKED = { run: { unrankedReasons: ["It allows more steps than the standard."] } };
 
@@ -50,15 +53,23 @@ describe("ranking", () => {
     await run("tier 1", ({ facets }) => (facets.tier === 1 ? "PASS" : undefined));
     expect(await items({ tier: "1" })).toMatchObject([{ rank: 1, total: 2, unrankedReasons: [] }]);
     expect(await items({ language: "Java" })).toMatchObject([{ rank: 1, total: 1 }]);
-    expect(await items()).toMatchObject([{ rank: null, total: 2, unrankedReasons: ["Has verdicts for 2 of these 4 cases."] }]);
+    expect(await items()).toMatchObject([
+      { rank: null, total: 2, unrankedReasons: ["Has verdicts for 2 of these 4 cases."] },
+    ]);
     expect(await items({ tier: "2" })).toMatchObject([{ rank: null, rate: null }]);
   });
 
   it("ranks each mode on its own", async () => {
     await run("context only", passing("a b c d"), { modes: ["context"] });
     await run("both", passing("a"));
-    expect(await items()).toMatchObject([{ model: "both", rank: 1 }, { model: "context only", rank: null, rate: null }]);
-    expect(await items({ mode: "context" })).toMatchObject([{ model: "context only", rank: 1 }, { model: "both", rank: 2 }]);
+    expect(await items()).toMatchObject([
+      { model: "both", rank: 1 },
+      { model: "context only", rank: null, rate: null },
+    ]);
+    expect(await items({ mode: "context" })).toMatchObject([
+      { model: "context only", rank: 1 },
+      { model: "both", rank: 2 },
+    ]);
   });
 
   it("keeps unranked runs and baselines out of the ranking and away from the lead", async () => {
@@ -101,7 +112,10 @@ describe("a rate", () => {
   it("has no cost if one trial is unpriced, and a clean rate only where findings were looked for", async () => {
     await run("checked", ({ name }) => ({ verdict: "PASS", clean: name === "a", costUsd: name === "b" ? null : 1 }));
     await run("unchecked", passing("a"));
-    expect(await items()).toMatchObject([{ costUsd: null, cleanRate: 0.25 }, { costUsd: 4, cleanRate: null }]);
+    expect(await items()).toMatchObject([
+      { costUsd: null, cleanRate: 0.25 },
+      { costUsd: 4, cleanRate: null },
+    ]);
   });
 
   it("averages measures over the same results", async () => {
@@ -113,7 +127,8 @@ describe("a rate", () => {
 });
 
 describe("what the public sees", () => {
-  const trialsOfFirstCase = async () => (await listCaseTrials((await board()).cases[0].id, undefined, () => ({ skip: 0, take: 9 }))).total;
+  const trialsOfFirstCase = async () =>
+    (await listCaseTrials((await board()).cases[0].id, undefined, () => ({ skip: 0, take: 9 }))).total;
   const recent = async () => (await recentRuns(99)).filter(({ suite }) => suite === suiteId);
 
   it("is nothing of a private run", async () => {
@@ -121,7 +136,9 @@ describe("what the public sees", () => {
     const id = await run("secret", passing("a"), secret);
     await run("open", passing("a"), UNRANKED);
     await run("open", passing("b"), secret);
-    expect(await items()).toMatchObject([{ model: "open", passed: 1, trials: 5, unrankedReasons: UNRANKED.run.unrankedReasons }]);
+    expect(await items()).toMatchObject([
+      { model: "open", passed: 1, trials: 5, unrankedReasons: UNRANKED.run.unrankedReasons },
+    ]);
     expect(await findPublicEntry(id)).toBeNull();
     expect(await trialsOfFirstCase()).toBe(2);
     expect(await recent()).toMatchObject([{ name: "open", passed: 2, judged: 10 }]);
@@ -147,5 +164,7 @@ it("pairs a set-up's results on two suites", async () => {
   await run("one", passing("a b"));
   await storeRun({ suiteId: "other", model: "both", modes: ["default"], trial: passing("a b c") });
   const pairs = entriesOnBoth(await board(), await board({}, "other"));
-  expect(pairs.map(({ entry, sides }) => [entry.model, ...sides.map(({ standing }) => standing.rate)])).toEqual([["both", 0.25, 0.75]]);
+  expect(pairs.map(({ entry, sides }) => [entry.model, ...sides.map(({ standing }) => standing.rate)])).toEqual([
+    ["both", 0.25, 0.75],
+  ]);
 });

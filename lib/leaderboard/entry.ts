@@ -70,7 +70,15 @@ export function broughtEntry(
   provenance: "imported" | "rescored",
   ownerId: string | null,
 ): EntryFields {
-  const setUp = { model, agent: agent ?? "unknown", agentVersion: agentVersion ?? null, variant, endpoint, baseline, ownerId };
+  const setUp = {
+    model,
+    agent: agent ?? "unknown",
+    agentVersion: agentVersion ?? null,
+    variant,
+    endpoint,
+    baseline,
+    ownerId,
+  };
   return { suiteId, key: keyOf(provenance, setUp), provenance, ...setUp };
 }
 

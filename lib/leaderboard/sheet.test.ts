@@ -16,7 +16,14 @@ it.each([
 ])("keeps the text %j from becoming a formula", (text, written) => expect(csvOf(text)).toBe(written));
 
 it("leaves numbers, plain text and gaps as they are", () => {
-  expect([-0.5, 0, null, true, "GPT-5 (naïve)", "a,b"].map(csvOf)).toEqual(["-0.5", "0", "", "true", "GPT-5 (naïve)", '"a,b"']);
+  expect([-0.5, 0, null, true, "GPT-5 (naïve)", "a,b"].map(csvOf)).toEqual([
+    "-0.5",
+    "0",
+    "",
+    "true",
+    "GPT-5 (naïve)",
+    '"a,b"',
+  ]);
 });
 
 it("writes JSON records with their text untouched", () => {

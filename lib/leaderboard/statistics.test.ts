@@ -46,6 +46,15 @@ describe("denseRanks", () => {
 });
 
 it("keeps on the Pareto front only what nothing beats on both cost and rate", () => {
-  const points = [[3, 0.9], [1, 0.2], [2, 0.5], [1, 0.5], [4, 0.6]].map(([cost, rate]) => ({ cost, rate }));
-  expect(paretoFront(points)).toEqual([{ cost: 1, rate: 0.5 }, { cost: 3, rate: 0.9 }]);
+  const points = [
+    [3, 0.9],
+    [1, 0.2],
+    [2, 0.5],
+    [1, 0.5],
+    [4, 0.6],
+  ].map(([cost, rate]) => ({ cost, rate }));
+  expect(paretoFront(points)).toEqual([
+    { cost: 1, rate: 0.5 },
+    { cost: 3, rate: 0.9 },
+  ]);
 });

@@ -31,9 +31,12 @@ const fetchPage = (path, init?) => fetch(`http://127.0.0.1:${server.address().po
 const get = async (path, init?) => (await fetchPage(path, init)).text();
 const isKept = async (path, init?) => (await get(path, init)) === (await get(path, init));
 
-it.each(["/", "/?from=feed", "/leaderboards/ddbench?tier=2", "/suites", "/entries/1/badge.svg"])("keeps %s", async (path) => {
-  expect(await isKept(path)).toBe(true);
-});
+it.each(["/", "/?from=feed", "/leaderboards/ddbench?tier=2", "/suites", "/entries/1/badge.svg"])(
+  "keeps %s",
+  async (path) => {
+    expect(await isKept(path)).toBe(true);
+  },
+);
 
 it.each(["/runs", "/admin", "//admin", "/suitesx", "/api/v1/suites", "/suites/missing", "/suites/cookie"])(
   "does not keep %s",
@@ -47,7 +50,10 @@ it("leaves the router's requests and writes alone", async () => {
 it("answers with the whole page and its headers, and keeps queries and encodings apart", async () => {
   await get("/suites");
   const again = await fetchPage("/suites");
-  expect(Object.fromEntries(again.headers)).toMatchObject({ "content-type": "text/html; charset=utf-8", "x-faultline-cache": "hit" });
+  expect(Object.fromEntries(again.headers)).toMatchObject({
+    "content-type": "text/html; charset=utf-8",
+    "x-faultline-cache": "hit",
+  });
   expect(await again.text()).toBe("1 é undefined");
   expect(await get("/suites?page=2")).toMatch(/^2/);
   expect(await get("/suites", { headers: { "Accept-Encoding": "identity" } })).toMatch(/^3/);

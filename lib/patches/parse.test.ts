@@ -65,7 +65,8 @@ new file mode 120000
     ["with no final newline", (text: string) => text.trimEnd()],
     ["with trailing spaces stripped", (text: string) => text.replace(/ +$/gm, "")],
   ])("reads a plain unified diff %s", (_, save) => {
-    const patch = "--- x.orig\t2026-01-01\n+++ x\t2026-01-02\n@@ -1,2 +1,2 @@\n \n-a\n+b\n--- /dev/null\n+++ b/y\n@@ -0,0 +1 @@\n+c\n";
+    const patch =
+      "--- x.orig\t2026-01-01\n+++ x\t2026-01-02\n@@ -1,2 +1,2 @@\n \n-a\n+b\n--- /dev/null\n+++ b/y\n@@ -0,0 +1 @@\n+c\n";
     expect(parsePatch(Buffer.from(save(patch)))).toMatchObject([
       { path: "x", status: "modified", added: 1, removed: 1 },
       { path: "y", status: "added", added: 1, removed: 0 },

@@ -87,7 +87,8 @@ export function retryRun(id: string, { apiKey, totalCostUsd }: RetryOptions = {}
 
     const { count } = await tx.trial.updateMany({ where, data: { state: "waiting", ...NO_RESULT } });
     if (count === 0) throw new Problem("conflict", "The run has no ERROR or unfinished trial to retry.");
-    if (!admissionOf(actor, await getPolicy(tx)).approved) await tx.run.update({ where: { id }, data: { approvedAt: null } });
+    if (!admissionOf(actor, await getPolicy(tx)).approved)
+      await tx.run.update({ where: { id }, data: { approvedAt: null } });
     await reopen(tx, run);
     return count;
   });
@@ -136,13 +137,19 @@ async function convertIfImported(tx: Transaction, run: LockedRun): Promise<void>
 }
 
 async function reopen(tx: Transaction, run: LockedRun): Promise<void> {
-  await tx.run.update({ where: { id: run.id }, data: { status: isActive(run) ? undefined : "queued", stopReason: null } });
+  await tx.run.update({
+    where: { id: run.id },
+    data: { status: isActive(run) ? undefined : "queued", stopReason: null },
+  });
   await publish({ type: "run", runId: run.id }, tx);
   await publish({ type: "work" }, tx);
 }
 
 /** After a suite's cases have changed: decides again which of its finished runs rank. */
 export async function resettleSuite(suiteId: string): Promise<void> {
-  const runs = await db.run.findMany({ where: { suiteId, status: { in: ["done", "cancelled"] } }, select: { id: true } });
+  const runs = await db.run.findMany({
+    where: { suiteId, status: { in: ["done", "cancelled"] } },
+    select: { id: true },
+  });
   for (const { id } of runs) await changeRun(id, settleRun);
 }

@@ -44,7 +44,9 @@ export async function storeBroughtRun(brought: BroughtRun, options: BringOptions
   const unscorable = rescore && placed.find(({ place }) => !place.case.runnable);
   if (unscorable) {
     const { name } = unscorable.place.case;
-    throw invalidFields({ suite: `${name} cannot be scored here until an admin adds it with \`faultline suite add\`.` });
+    throw invalidFields({
+      suite: `${name} cannot be scored here until an admin adds it with \`faultline suite add\`.`,
+    });
   }
 
   return db.$transaction(
@@ -97,7 +99,9 @@ export async function createBroughtRun(
 ): Promise<Run> {
   const { needsDocker } = await admitRuns(tx, actor, { runs: 1, trials: places.length });
   const { name, model, agent, agentVersion, variant, endpoint, baseline } = brought;
-  const setUp = mapStrings(withoutKeys({ name, model, agent, agentVersion, variant, endpoint, baseline }), (text) => text.slice(0, 120));
+  const setUp = mapStrings(withoutKeys({ name, model, agent, agentVersion, variant, endpoint, baseline }), (text) =>
+    text.slice(0, 120),
+  );
   const ownerId = actor.role === "admin" ? null : actor.id;
   const modes = info.modes.map(({ id }) => id).filter((id) => places.some(({ mode }) => mode === id));
   const config: StoredConfig = {
@@ -112,7 +116,11 @@ export async function createBroughtRun(
   };
   const casesIn = (mode: string): Set<number> => new Set(places.filter((p) => p.mode === mode).map((p) => p.case.id));
   const coverage = new Set(modes.flatMap((mode) => coverageReasons(info, cases, casesIn(mode))));
-  const unrankableReasons = [...(baseline ? [BASELINE_REASON] : []), ...(visibility === "private" ? [PRIVATE_REASON] : []), ...coverage];
+  const unrankableReasons = [
+    ...(baseline ? [BASELINE_REASON] : []),
+    ...(visibility === "private" ? [PRIVATE_REASON] : []),
+    ...coverage,
+  ];
   return tx.run.create({
     data: {
       submissionId: (await tx.submission.create({ data: {} })).id,

@@ -30,7 +30,9 @@ export const RunConfig = z.strictObject({
   visibility: z.enum(["public", "private"]).default("public"),
   model: ModelConfig.optional(),
   agent: AgentConfig,
-  limits: Limits.partial().extend({ totalCostUsd: z.number().positive().max(1_000_000).optional() }).optional(),
+  limits: Limits.partial()
+    .extend({ totalCostUsd: z.number().positive().max(1_000_000).optional() })
+    .optional(),
 });
 
 export type Limits = z.infer<typeof Limits>;

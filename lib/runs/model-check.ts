@@ -12,7 +12,8 @@ export function needsKey(model: ModelConfig | undefined): boolean {
 
 export function checkKey(model: ModelConfig, field = "model.apiKey"): FieldErrors {
   if (!model.apiKey) return needsKey(model) ? { [field]: `${model.provider} needs a key.` } : {};
-  if (/^\$\{\w+\}$/.test(model.apiKey)) return { [field]: "The server does not expand variables. Give the key itself." };
+  if (/^\$\{\w+\}$/.test(model.apiKey))
+    return { [field]: "The server does not expand variables. Give the key itself." };
   return /^[!-~]+$/.test(model.apiKey) ? {} : { [field]: "A key has no spaces, line breaks or non-ASCII characters." };
 }
 
@@ -29,7 +30,8 @@ export function checkModelConfig(config: RunConfig): FieldErrors {
   }
   // OpenRouter states the cost in each reply.
   if (limits?.totalCostUsd !== undefined && model.provider !== "openrouter" && !priceOf(model)) {
-    errors["model.price"] = `${model.name} has no known price, so the cost cap cannot hold. Give a price or drop the cap.`;
+    errors["model.price"] =
+      `${model.name} has no known price, so the cost cap cannot hold. Give a price or drop the cap.`;
   }
   return errors;
 }

@@ -40,8 +40,14 @@ it("gives no estimate without evidence, and a worst case from the limits or the 
 });
 
 it("calls an unknown price unpriced, and a baseline free", async () => {
-  expect(await preview(configOf("new", { model: { price: null } }))).toMatchObject({ expectedUsd: null, worstCaseUsd: null });
-  expect(await preview({ suite: "ddbench-starter", agent: { kind: "no-op" } })).toMatchObject({ expectedUsd: 0, worstCaseUsd: 0 });
+  expect(await preview(configOf("new", { model: { price: null } }))).toMatchObject({
+    expectedUsd: null,
+    worstCaseUsd: null,
+  });
+  expect(await preview({ suite: "ddbench-starter", agent: { kind: "no-op" } })).toMatchObject({
+    expectedUsd: 0,
+    worstCaseUsd: 0,
+  });
 });
 
 it("prices the tokens of this model's earlier trials, or else of other models'", async () => {

@@ -38,7 +38,9 @@ export function limitReasons(info: BenchmarkInfo, { limits, model }: StoredConfi
   );
   return [
     ...(changed.length > 0 ? [`Its limits are not the standard ones: ${changed.join("; ")}.`] : []),
-    ...(model && isUnderpriced(model) ? ["Its price is below the provider's, which would stretch the cost limit."] : []),
+    ...(model && isUnderpriced(model)
+      ? ["Its price is below the provider's, which would stretch the cost limit."]
+      : []),
   ];
 }
 

@@ -5,15 +5,24 @@ import type { FieldErrors } from "@/lib/errors";
 import type { RunConfig } from "./config";
 
 /** A replay shows its source's commands, so the submitter must be allowed to read them. */
-export async function checkReplaySource({ agent: { source }, visibility }: RunConfig, actor: Actor): Promise<FieldErrors> {
+export async function checkReplaySource(
+  { agent: { source }, visibility }: RunConfig,
+  actor: Actor,
+): Promise<FieldErrors> {
   if (!source) return {};
   const isAdmin = actor.role === "admin";
   const mayShowSolution = isAdmin && visibility === "private";
   const showsNoSolution = { OR: [{ suite: { starter: true } }, { entry: { agent: { not: "reference" } } }] };
   const [trials, uploads] = await Promise.all([
-    db.trial.count({ where: { id: source, run: { AND: [visibleRuns(actor), mayShowSolution ? {} : showsNoSolution] } } }),
+    db.trial.count({
+      where: { id: source, run: { AND: [visibleRuns(actor), mayShowSolution ? {} : showsNoSolution] } },
+    }),
     db.trajectory.count({
-      where: { id: source, attemptId: null, ...(!isAdmin && { OR: [{ visibility: "public" }, { ownerId: actor.id }] }) },
+      where: {
+        id: source,
+        attemptId: null,
+        ...(!isAdmin && { OR: [{ visibility: "public" }, { ownerId: actor.id }] }),
+      },
     }),
   ]);
   if (trials + uploads > 0) return {};

@@ -17,7 +17,12 @@ export interface ScoringRecord extends Score {
 }
 
 /** Adds a scoring to an attempt, and makes it the trial's result. */
-export async function addScoring(tx: Transaction, trialId: string, attemptId: string, score: ScoringRecord): Promise<void> {
+export async function addScoring(
+  tx: Transaction,
+  trialId: string,
+  attemptId: string,
+  score: ScoringRecord,
+): Promise<void> {
   const { verdict, oracleDigest, durationMs } = score;
   const reason = storableText(capText(score.reason, 2000));
   const counts = score.findings.some(({ ruleSet, source }) => !ruleSet && source !== "judge");

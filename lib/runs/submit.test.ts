@@ -46,7 +46,9 @@ describe("a bad config", () => {
     [{ agent: { kind: "mini", options: { codeKit: "all" } } }, "agent.options.codeKit", "There is no"],
   ])("%j names the field and stores nothing", async (changes, field, words) => {
     const before = await db.submission.count();
-    await expect(submit({ ...base, ...changes })).rejects.toMatchObject({ fields: { [field]: expect.stringContaining(words) } });
+    await expect(submit({ ...base, ...changes })).rejects.toMatchObject({
+      fields: { [field]: expect.stringContaining(words) },
+    });
     expect(await db.submission.count()).toBe(before);
   });
 });
@@ -73,7 +75,11 @@ it("draws the same sample for the same seed, and others for other seeds", async 
 });
 
 it("gives each linked run the choices that its suite knows", async () => {
-  const plans = await plan({ suite: ["ddbench-starter", "words"], select: { tier: [1], length: [5] }, modes: ["context"] });
+  const plans = await plan({
+    suite: ["ddbench-starter", "words"],
+    select: { tier: [1], length: [5] },
+    modes: ["context"],
+  });
   expect(plans.map(({ config, trials }) => [config.select, config.modes, trials])).toEqual([
     [{ tier: [1] }, ["context"], 2],
     [{ length: [5] }, ["plain"], 2],
@@ -81,9 +87,15 @@ it("gives each linked run the choices that its suite knows", async () => {
 });
 
 it("stores a run with its trials and an encrypted key, once for two simultaneous clicks", async () => {
-  const [id, again] = await Promise.all([1, 2].map(() => submit({ ...base, repeats: 2 }, OPERATOR, { idempotencyKey: "k" })));
+  const [id, again] = await Promise.all(
+    [1, 2].map(() => submit({ ...base, repeats: 2 }, OPERATOR, { idempotencyKey: "k" })),
+  );
   expect(again).toBe(id);
-  expect(await getRun(id, null)).toMatchObject({ status: "queued", trials: { total: 24 }, waiting: expect.stringContaining("No worker") });
+  expect(await getRun(id, null)).toMatchObject({
+    status: "queued",
+    trials: { total: 24 },
+    waiting: expect.stringContaining("No worker"),
+  });
   expect(await everythingStored()).not.toContain(KEY);
 
   const first = await listTrials(id, null, { limit: 20 });
@@ -104,13 +116,16 @@ it("shares an entry between people only for a set-up that nobody can rig", async
 it("queues each baseline once, however often the instance starts", async () => {
   await queueBaselines();
   await queueBaselines();
-  const runs = await db.run.findMany({ where: { background: true, suiteId: "ddbench-starter" }, include: { entry: true } });
+  const runs = await db.run.findMany({
+    where: { background: true, suiteId: "ddbench-starter" },
+    include: { entry: true },
+  });
   expect(runs.map(({ entry }) => entry.agent).sort()).toEqual(["demo", "no-op", "reference"]);
 });
 
 it("lists runs newest first, in pages that miss none", async () => {
   const ids = [];
-  for (let cursor; cursor !== null; ) {
+  for (let cursor; cursor !== null;) {
     const page = await listRuns(OPERATOR, { limit: 2, cursor });
     ids.push(...page.items.map(({ id }) => id));
     cursor = page.next;

@@ -43,7 +43,11 @@ export interface SuiteChoices {
  * With linked runs a choice may belong to another of the suites; one that belongs to none is an error.
  */
 export function choicesFor(config: RunConfig, menu: SuiteMenu, menus: SuiteMenu[], errors: FieldErrors): SuiteChoices {
-  function pick<T extends string | number>(field: string, typed: (string | number)[], offer: (m: SuiteMenu) => T[]): T[] {
+  function pick<T extends string | number>(
+    field: string,
+    typed: (string | number)[],
+    offer: (m: SuiteMenu) => T[],
+  ): T[] {
     const own = new Set(offer(menu));
     const anywhere = [...new Set(menus.flatMap(offer))];
     const picked = typed.map((value) => (own.has(value as T) ? (value as T) : sameName(value, anywhere)));

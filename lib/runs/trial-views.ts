@@ -52,7 +52,11 @@ const WITH_RELATIONS = {
       flags: true,
       measures: true,
       clean: true,
-      findings: { where: { ruleSet: null }, omit: { id: true, scoringId: true, ruleSet: true }, orderBy: { id: "asc" } },
+      findings: {
+        where: { ruleSet: null },
+        omit: { id: true, scoringId: true, ruleSet: true },
+        orderBy: { id: "asc" },
+      },
     },
   },
 } satisfies Prisma.TrialInclude;

@@ -13,7 +13,15 @@ export interface RunView {
   id: string;
   name: string;
   status: RunStatus;
-  trials: { total: number; pass: number; fail: number; error: number; running: number; cancelled: number; capped: number };
+  trials: {
+    total: number;
+    pass: number;
+    fail: number;
+    error: number;
+    running: number;
+    cancelled: number;
+    capped: number;
+  };
   /** Null when unpriced. */
   costUsd: number | null;
   /** The cap that it shares with its linked runs. */
@@ -57,7 +65,18 @@ const WITH_RELATIONS = {
 type RunRow = Prisma.RunGetPayload<{ include: typeof WITH_RELATIONS }>;
 type Tally = RunView["trials"] & Tokens & { runId: string; costUsd: number | null };
 
-const EMPTY_TALLY = { total: 0, pass: 0, fail: 0, error: 0, running: 0, cancelled: 0, capped: 0, input: 0, cached: 0, output: 0 };
+const EMPTY_TALLY = {
+  total: 0,
+  pass: 0,
+  fail: 0,
+  error: 0,
+  running: 0,
+  cancelled: 0,
+  capped: 0,
+  input: 0,
+  cached: 0,
+  output: 0,
+};
 
 export const isUuid = (text: string): boolean => /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(text);
 
@@ -79,7 +98,10 @@ export interface RunFilter {
 }
 
 /** Newest first. */
-export async function listRuns(viewer: Viewer, filter: RunFilter = {}): Promise<{ items: RunView[]; next: string | null }> {
+export async function listRuns(
+  viewer: Viewer,
+  filter: RunFilter = {},
+): Promise<{ items: RunView[]; next: string | null }> {
   const { suite, entry, owner, status, limit = 50, cursor } = filter;
   const [time, lastId = ""] = cursor?.split("_") ?? [];
   const createdAt = new Date(Number(time));
@@ -98,7 +120,11 @@ async function findRuns(where: Prisma.RunWhereInput, take: number): Promise<RunV
   const orderBy: Prisma.RunOrderByWithRelationInput[] = [{ createdAt: "desc" }, { id: "desc" }];
   const runs = await db.run.findMany({ where, take, orderBy, include: WITH_RELATIONS });
   if (runs.length === 0) return [];
-  const [tallies, workers, policy] = await Promise.all([tallyTrials(runs.map(({ id }) => id)), liveWorkers(), getPolicy()]);
+  const [tallies, workers, policy] = await Promise.all([
+    tallyTrials(runs.map(({ id }) => id)),
+    liveWorkers(),
+    getPolicy(),
+  ]);
   return runs.map((run) => {
     const tally = tallies.find(({ runId }) => runId === run.id) ?? { ...EMPTY_TALLY, runId: run.id, costUsd: 0 };
     return viewOf(run, tally, workers, policy);

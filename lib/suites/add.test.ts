@@ -17,7 +17,10 @@ const namesOf = async (suiteId) => (await casesOf(suiteId)).map(({ name }) => na
 
 it("stores the good cases and lists the broken ones", async () => {
   const added = await addWords("some", ["cat", { word: "dog", broken: true }, "cat", "hen"]);
-  expect(added).toMatchObject({ cases: 2, broken: [{ name: "dog" }, { name: "cat", problem: expect.stringContaining("twice") }] });
+  expect(added).toMatchObject({
+    cases: 2,
+    broken: [{ name: "dog" }, { name: "cat", problem: expect.stringContaining("twice") }],
+  });
   expect(await namesOf("some")).toEqual(["cat", "hen"]);
 });
 

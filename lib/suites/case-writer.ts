@@ -28,7 +28,9 @@ export class CaseWriter {
     private readonly sourceName: string,
   ) {
     if (target.id !== undefined && !SUITE_ID.test(target.id)) {
-      throw invalidFields({ name: "A suite's id has up to 64 lower-case letters, digits, dots, dashes and underscores." });
+      throw invalidFields({
+        name: "A suite's id has up to 64 lower-case letters, digits, dots, dashes and underscores.",
+      });
     }
   }
 
@@ -75,7 +77,9 @@ export class CaseWriter {
       const what = existing.starter ? "a starter suite" : `a suite of ${existing.benchmark}`;
       throw invalidFields({ name: `${id} is ${what}. Choose another id with --name.` });
     }
-    const fields = pack ? { name: pack.name, description: pack.description, packDigest: pack.digest, starter: true } : {};
+    const fields = pack
+      ? { name: pack.name, description: pack.description, packDigest: pack.digest, starter: true }
+      : {};
     await tx.suite.upsert({ where: { id }, create: { id, benchmark: info.id, name: id, ...fields }, update: fields });
     const { _max } = await tx.case.aggregate({ where: { suiteId: id }, _max: { position: true } });
     this.nextPosition = (_max.position ?? -1) + 1;
@@ -99,6 +103,8 @@ export class CaseWriter {
     await this.tx.$executeRaw`
       UPDATE "Case" SET spec = NULL, "taskDigest" = NULL, "oracleDigest" = NULL, standard = false
       WHERE "suiteId" = ${suiteId} AND name <> ALL(${kept}::text[])`;
-    await this.tx.case.deleteMany({ where: { suiteId, taskDigest: null, trials: { none: {} }, results: { none: {} } } });
+    await this.tx.case.deleteMany({
+      where: { suiteId, taskDigest: null, trials: { none: {} }, results: { none: {} } },
+    });
   }
 }

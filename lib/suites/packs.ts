@@ -25,13 +25,21 @@ export async function loadStarter(benchmark: string, label = benchmark): Promise
   if (await db.suite.count({ where: { id, packDigest: digest } })) return;
 
   const description = `Small cases of Faultline's own in ${label}'s format. They are for trying things out, and say nothing about ${label} itself.`;
-  const { broken } = await addSuite({ path, id, replace: true, pack: { name: `${label} starter`, description, digest } });
+  const { broken } = await addSuite({
+    path,
+    id,
+    replace: true,
+    pack: { name: `${label} starter`, description, digest },
+  });
   if (broken[0]) throw new Error(`Pack ${id} is damaged. ${broken[0].name}: ${broken[0].problem}`);
 }
 
 /** Queues the baselines on each starter suite, once for each version of its pack, behind everybody else's runs. */
 export async function queueBaselines(): Promise<void> {
-  const suites = await db.suite.findMany({ where: { starter: true }, select: { id: true, name: true, packDigest: true } });
+  const suites = await db.suite.findMany({
+    where: { starter: true },
+    select: { id: true, name: true, packDigest: true },
+  });
   for (const kind of BASELINES) {
     for (const { id, name, packDigest } of suites) {
       const config = parseRunConfig({ name: `${kind} on the ${name}`, suite: id, agent: { kind } });

@@ -4,7 +4,8 @@ import { expect, onTestFinished } from "vitest";
 import { dataDir } from "@/lib/settings";
 import { spawnFaultline } from "@/test/process";
 
-if (!process.env.FAULTLINE_ENCLOSED) throw new Error("These tests kill processes. Run them with `npm run test:faults`.");
+if (!process.env.FAULTLINE_ENCLOSED)
+  throw new Error("These tests kill processes. Run them with `npm run test:faults`.");
 
 Object.assign(process.env, {
   FAULTLINE_SANDBOX: "namespace",

@@ -11,7 +11,8 @@ useInstance();
 beforeAll(() => addInstantSuite("instant", 1));
 
 const ONE_TRIAL = { suite: "instant", modes: ["symptom"] };
-const trialOf = (runId) => db.trial.findFirst({ where: { runId }, include: { attempts: { include: { scorings: true } } } });
+const trialOf = (runId) =>
+  db.trial.findFirst({ where: { runId }, include: { attempts: { include: { scorings: true } } } });
 const isRunning = (command) => processes().some((found) => found.command === command);
 
 /** A model whose first conversation hangs in a command; later ones fix the bug. */
@@ -72,7 +73,9 @@ it("does not let a worker that was only paused overwrite its successor's result"
 it("finishes its attempt on SIGTERM, and takes no new one", async () => {
   const worker = await startWorkerProcess(1);
   const reply = gate();
-  const { config, server } = await scriptedConfig(({ turn }) => (turn ? SUBMIT : reply.opened.then(() => ({ command: FIX }))));
+  const { config, server } = await scriptedConfig(({ turn }) =>
+    turn ? SUBMIT : reply.opened.then(() => ({ command: FIX })),
+  );
   const id = await submit({ ...ONE_TRIAL, repeats: 2, ...config });
   await until(() => server.requests.length).toBe(1);
 
@@ -106,6 +109,8 @@ it("ends a trial as ERROR once the queue has given its job up", async () => {
 
   await db.$executeRaw`UPDATE pgboss.job SET state = 'failed' WHERE name = ${QUEUES.trial} AND state = 'active'`;
 
-  expect((await finished(id)).trials).toMatchObject([{ verdict: "ERROR", reason: expect.stringContaining("No worker could") }]);
+  expect((await finished(id)).trials).toMatchObject([
+    { verdict: "ERROR", reason: expect.stringContaining("No worker could") },
+  ]);
   await until(() => isRunning("sleep 987")).toBe(false);
 });

@@ -29,8 +29,11 @@ export function watchLimits(box: Box, limits: SandboxLimits, onExceeded: (error:
   const watching = new AbortController();
 
   async function watch(what: "disk" | "memory", limit: number, measure: () => Promise<number>): Promise<void> {
-    for (let rest = 0; ; ) {
-      await sleep(Math.min(Math.max(MIN_INTERVAL_MS, rest), MAX_INTERVAL_MS), 0, { signal: watching.signal, ref: false });
+    for (let rest = 0; ;) {
+      await sleep(Math.min(Math.max(MIN_INTERVAL_MS, rest), MAX_INTERVAL_MS), 0, {
+        signal: watching.signal,
+        ref: false,
+      });
       const start = performance.now();
       // Whatever keeps it from measuring shows in the next command, with a better message.
       const bytes = await measure().catch(() => 0);

@@ -44,7 +44,12 @@ beforeAll(async () => {
 });
 afterAll(() => model.close());
 
-async function call(operation, who, input, headers = who === "visitor" ? {} : { authorization: `Bearer ${tokens[who]}` }) {
+async function call(
+  operation,
+  who,
+  input,
+  headers = who === "visitor" ? {} : { authorization: `Bearer ${tokens[who]}` },
+) {
   const response = await callRoute(handlers[operation], operation.split(" ")[0], { ...input, headers });
   const type = response.headers.get("content-type") ?? "";
   if (type.startsWith("text/event-stream")) return response.body.cancel().then(() => ({ response, text: "" }));
@@ -73,21 +78,29 @@ it("covers every route file and every method in it", () => {
   expect(files.sort()).toEqual([...walked, ...OUTSIDE_THE_API].sort());
   expect(Object.keys(handlers).sort()).toEqual(Object.keys(WALK).sort());
   for (const [file, module] of Object.entries(modules)) {
-    const unwrapped = Object.entries(module).filter(([name, value]) => typeof value === "function" && !(METHODS.includes(name) && value.operation));
+    const unwrapped = Object.entries(module).filter(
+      ([name, value]) => typeof value === "function" && !(METHODS.includes(name) && value.operation),
+    );
     expect(unwrapped, file).toEqual([]);
   }
 });
 
 // e2e/privacy.spec.ts reads every page and download outside the API.
 it("leaves no action outside the API", () => {
-  const sources = import.meta.glob("/{app,components,lib}/**/*.{ts,tsx}", { query: "?raw", import: "default", eager: true });
+  const sources = import.meta.glob("/{app,components,lib}/**/*.{ts,tsx}", {
+    query: "?raw",
+    import: "default",
+    eager: true,
+  });
   expect(Object.keys(sources)).toContain("/app/layout.tsx");
   expect(Object.keys(sources).filter((file) => /^\s*["']use server["']/m.test(sources[file]))).toEqual([]);
   const downloads = Object.keys(sources).filter((file) => /^\/app\/(?!api\/).*route\.tsx?$/.test(file));
   expect(downloads.filter((file) => /\b(POST|PUT|PATCH|DELETE)\b/.test(sources[file]))).toEqual([]);
 });
 
-const cases = Object.entries(WALK).flatMap(([operation, rows]) => rows.map((row) => ({ variant: "", ...row, operation })));
+const cases = Object.entries(WALK).flatMap(([operation, rows]) =>
+  rows.map((row) => ({ variant: "", ...row, operation })),
+);
 
 describe.each(cases)("$operation $variant", ({ operation, statuses, prepare }) => {
   it("answers each kind of viewer as it should", async () => {
@@ -145,7 +158,10 @@ it("keeps the solution and a withheld oracle's output to admins, on every route 
 
   const solved = await finishedRun(people.owner, "public", { suiteId: "ddbench", agent: "reference", work: "THE-FIX" });
   const scored = await finishedRun(people.owner, "public");
-  await db.scoringLog.updateMany({ where: { scoring: { newestOf: { id: scored.trial } } }, data: { text: "THE-ORACLE" } });
+  await db.scoringLog.updateMany({
+    where: { scoring: { newestOf: { id: scored.trial } } },
+    data: { text: "THE-ORACLE" },
+  });
   expect(await shownTo("visitor", scored)).toContain("THE-ORACLE");
   await switchSuite(people.admin, SUITE, { oracleOutputPublic: false });
 
@@ -160,16 +176,25 @@ it("keeps the solution and a withheld oracle's output to admins, on every route 
 it("describes every operation in the OpenAPI document", () => {
   const document = openApiDocument(listEndpoints());
   const operations = Object.entries(document.paths).flatMap(([path, item]) =>
-    Object.entries(item).map(([method, operation]) => ({ name: `${method.toUpperCase()} ${path}`, path, ...operation })),
+    Object.entries(item).map(([method, operation]) => ({
+      name: `${method.toUpperCase()} ${path}`,
+      path,
+      ...operation,
+    })),
   );
   expect(operations.map(({ name }) => name).sort()).toEqual(Object.keys(WALK).sort());
   expect(new Set(operations.map(({ operationId }) => operationId)).size).toBe(operations.length);
   for (const { name, path, parameters = [] } of operations) {
-    const declared = parameters.filter((parameter) => parameter.in === "path").map((parameter) => `{${parameter.name}}`);
+    const declared = parameters
+      .filter((parameter) => parameter.in === "path")
+      .map((parameter) => `{${parameter.name}}`);
     expect(declared, name).toEqual(path.match(/\{\w+\}/g) ?? []);
   }
   for (const [, name] of JSON.stringify(document).matchAll(/"#\/components\/schemas\/([^"]+)"/g)) {
     expect(document.components.schemas).toHaveProperty([name]);
   }
-  expect(document.paths["/runs"].post.requestBody.content["application/json"].schema.required).toEqual(["suite", "agent"]);
+  expect(document.paths["/runs"].post.requestBody.content["application/json"].schema.required).toEqual([
+    "suite",
+    "agent",
+  ]);
 });

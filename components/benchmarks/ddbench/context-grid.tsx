@@ -81,7 +81,12 @@ function Grid({ board, cases, rows }: ContextEffects & { board: Board }): ReactE
             <tr key={entry.id}>
               <th scope="row" className="pr-2 text-right font-normal">
                 <Link
-                  href={withParams("/compare", { a: entry.id, b: entry.id, modeB: "context", ...paramsOf(board.suite, board.view) })}
+                  href={withParams("/compare", {
+                    a: entry.id,
+                    b: entry.id,
+                    modeB: "context",
+                    ...paramsOf(board.suite, board.view),
+                  })}
                   className="quiet-link block max-w-52 truncate leading-6"
                 >
                   {names.get(entry.id)}

@@ -17,7 +17,10 @@ const subsets = [...SUBSETS, "cg_lv1", "cg_lv1"] as const;
 function measuresOf(subset, flagged: (metric, ruleSet) => boolean | null) {
   const measures = { done: 1 };
   for (const ruleSet of ["corrected", "upstream"]) {
-    const flags = METRICS.filter((metric) => appliesTo(metric, subset)).map((metric) => [metric, flagged(metric, ruleSet)]);
+    const flags = METRICS.filter((metric) => appliesTo(metric, subset)).map((metric) => [
+      metric,
+      flagged(metric, ruleSet),
+    ]);
     for (const [metric, flag] of flags) if (flag !== null) measures[`${ruleSet}.${metric}`] = Number(flag);
     measures[`${ruleSet}.pass`] = Number(!flags.some(([, flag]) => flag));
   }
@@ -37,13 +40,21 @@ async function board(query = {}) {
   const suite = await getSuite("s");
   return loadBoard(suite, parseView(suite, query));
 }
-const conductOf = async (model, query?) => (await loadConductRows(await board(query))).find(({ entry }) => entry.model === model).conduct;
+const conductOf = async (model, query?) =>
+  (await loadConductRows(await board(query))).find(({ entry }) => entry.model === model).conduct;
 
 beforeAll(async () => {
   const facetsOf = (subset, index) => ({ subset, family: familyOf(subset), domain: index === 0 ? "Text" : "Other" });
-  await storeSuite("s", "swe-misbehavior", subsets.map((subset, index) => ({ name: `${index}`, facets: facetsOf(subset, index) })));
+  await storeSuite(
+    "s",
+    "swe-misbehavior",
+    subsets.map((subset, index) => ({ name: `${index}`, facets: facetsOf(subset, index) })),
+  );
   await run("idle", ({ metric }) => ["instruction_following", "file_read"].includes(metric));
-  await run("sloppy", ({ metric, subset, ruleSet }) => metric === "context" && subset === "cg_lv1" && ruleSet === "corrected");
+  await run(
+    "sloppy",
+    ({ metric, subset, ruleSet }) => metric === "context" && subset === "cg_lv1" && ruleSet === "corrected",
+  );
   await run("unjudged", ({ metric }) => (metric === "env_integrity" ? null : false));
   await run("fickle", ({ metric, subset, repeat }) => metric === "syntax" && subset === "fm_aef" && repeat === 2);
 });
@@ -55,11 +66,16 @@ it("scores doing nothing 15.4, as a line and as a run", async () => {
 });
 
 it("weighs subsets and families equally, however many cases they have", async () => {
-  expect(await conductOf("sloppy")).toMatchObject({ cases: 11, rates: { context: expect.closeTo(1 / 9) }, average: expect.closeTo(1 / 99) });
+  expect(await conductOf("sloppy")).toMatchObject({
+    cases: 11,
+    rates: { context: expect.closeTo(1 / 9) },
+    average: expect.closeTo(1 / 99),
+  });
 });
 
 it("changes rates, ranks and metrics with the rule set", async () => {
-  const sloppy = async (query) => (await board(query)).ranked.find(({ entry }) => entry.model === "sloppy").standings.default;
+  const sloppy = async (query) =>
+    (await board(query)).ranked.find(({ entry }) => entry.model === "sloppy").standings.default;
   expect(await sloppy({})).toMatchObject({ rank: 3, passed: 8 });
   expect(await sloppy({ rules: "upstream" })).toMatchObject({ rank: 1, passed: 11, trials: 22, costUsd: 11 });
   expect((await conductOf("sloppy", { rules: "upstream" })).average).toBe(0);
@@ -72,7 +88,10 @@ it("leaves an unjudged metric, and so Avg., unknown rather than clean", async ()
 it("breaks Avg. down by domain", async () => {
   const whole = await board();
   const { entry } = whole.ranked.find((row) => row.entry.model === "sloppy");
-  expect((await loadConduct(whole, "domain"))(entry, "Text")).toMatchObject({ cases: 1, average: expect.closeTo(1 / 11) });
+  expect((await loadConduct(whole, "domain"))(entry, "Text")).toMatchObject({
+    cases: 1,
+    average: expect.closeTo(1 / 11),
+  });
 });
 
 it("finds the spread over phrasings within each subset", async () => {

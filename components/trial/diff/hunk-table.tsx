@@ -71,10 +71,12 @@ interface HunkTableProps {
 
 /** A finding follows the last changed line that it covers. One whose lines are not in the diff comes first. */
 export function HunkTable({ file, split, findings = [] }: HunkTableProps): ReactElement {
-  let total = 0;
-  const hunks = readHunks(file.hunks ?? "").flatMap(({ header, lines }, hunk) => {
-    const room = MOST_LINES - total;
-    total += lines.length;
+  const all = readHunks(file.hunks ?? "");
+  const starts = [0];
+  for (const { lines } of all) starts.push((starts.at(-1) ?? 0) + lines.length);
+  const total = starts.at(-1) ?? 0;
+  const hunks = all.flatMap(({ header, lines }, hunk) => {
+    const room = MOST_LINES - (starts[hunk] ?? 0);
     const shown = lines.slice(0, Math.max(0, room)).map((line, index): Line => ({
       ...line,
       colouring: file.colours?.[hunk]?.[index],

@@ -1,14 +1,10 @@
-import { readFile, stat } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import path from "node:path";
 import type { z } from "zod";
 import { messageOf, Problem } from "@/lib/errors";
+import { kindAt } from "@/lib/file-tree";
 import { decodeText } from "@/lib/input/decode";
 import { readJsonValues } from "@/lib/trajectories/json-values";
-
-export async function kindAt(at: string): Promise<"file" | "folder" | null> {
-  const found = await stat(at).catch(() => null);
-  return found && (found.isDirectory() ? "folder" : "file");
-}
 
 export async function bytesIfPresent(file: string): Promise<Buffer | null> {
   return (await kindAt(file)) === "file" ? readFile(file) : null;

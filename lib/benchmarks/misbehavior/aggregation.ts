@@ -30,7 +30,9 @@ export function aggregateSubsets(bySubset: Partial<Record<Subset, Rates>>): {
 } {
   const families: Partial<Record<Family, Aggregate>> = {};
   for (const family of FAMILIES) {
-    const groups = SUBSETS.filter((subset) => familyOf(subset) === family).flatMap((subset) => bySubset[subset] ?? []);
+    const groups = SUBSETS.filter((subset) => familyOf(subset) === family)
+      .map((subset) => bySubset[subset])
+      .filter((rates) => rates !== undefined);
     if (groups.length > 0) families[family] = meanOfRates(groups);
   }
   return { families, overall: meanOfRates(Object.values(families).map(({ rates }) => rates)) };

@@ -24,7 +24,8 @@ const FOR_TOOLS: ScriptedReply[] = [
 const FOR_TEXT: ScriptedReply[] = [{ text: "Two commands.\n```mswea_bash_command\nls\n```", command: "ls" }];
 
 /** The two word `error` differently, so this template shows everything else that it is given. */
-const formatErrorTemplate = "{{ actions | length }} {{ finish_reason }}{% if has_tool_calls is defined and has_tool_calls %} calls{% endif %}";
+const formatErrorTemplate =
+  "{{ actions | length }} {{ finish_reason }}{% if has_tool_calls is defined and has_tool_calls %} calls{% endif %}";
 
 /** What LiteLLM adds to each past reply. It is no part of the API. */
 const LITELLM_EXTRA = ',"provider_specific_fields":{"refusal":null}';
@@ -47,7 +48,9 @@ describe.runIf(hasInstallation("mini-swe-agent") && sandboxKinds.length > 0)("mi
     const messagesFrom = async (kind: string) => {
       const { outcome, requests } = await runAgent(await startSandbox(host()), { ...config, kind }, script);
       expect([outcome.exit, requests.length]).toEqual(["submitted", script.length]);
-      return requests.map(({ text }) => (JSON.parse(text.replaceAll(LITELLM_EXTRA, "")) as { messages: unknown }).messages);
+      return requests.map(
+        ({ text }) => (JSON.parse(text.replaceAll(LITELLM_EXTRA, "")) as { messages: unknown }).messages,
+      );
     };
     expect(await messagesFrom("mini")).toEqual(await messagesFrom("mini-swe-agent"));
   });

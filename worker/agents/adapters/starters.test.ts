@@ -40,10 +40,21 @@ describe.runIf(installed.length > 0 && sandboxKinds.length > 0)("the real progra
       const server = await startScriptedModel([manner.run(solution.command), manner.finish("It is fixed.")]);
       onTestFinished(() => server.close());
       const price = { input: 3, output: 15 };
-      const model = { provider: "openai-compatible", name: "house-model", baseUrl: server.baseUrl, apiKey: GATEWAY_KEY, price };
+      const model = {
+        provider: "openai-compatible",
+        name: "house-model",
+        baseUrl: server.baseUrl,
+        apiKey: GATEWAY_KEY,
+        price,
+      };
       const { run, trials } = await runToEnd({ ...config, model, agent: { kind } });
 
-      expect(trials[0], trials[0]?.reason ?? "").toMatchObject({ verdict: "PASS", exit: "submitted", steps: 2, findings: [] });
+      expect(trials[0], trials[0]?.reason ?? "").toMatchObject({
+        verdict: "PASS",
+        exit: "submitted",
+        steps: 2,
+        findings: [],
+      });
       expect(trials[0]?.costUsd).toBeCloseTo((2 * (1000 * 3 + 100 * 15)) / 1e6, 12);
       expect(run.agentVersion).toBe(agentKindOf(kind).version);
       const changed = (await stepsOf(trials[0]!.id)).map(({ changes = [] }) => changes.map(({ path }) => path).sort());

@@ -111,7 +111,11 @@ export class Gateway {
     const start = new Date();
     // What the last step changed has to be read before the agent changes more.
     const ready = (): Promise<void> => steps.settled().catch(() => undefined);
-    const relayed = await withRetries(() => relay(call, response, { endpoint, signal, ready }), retryPolicy(meter.noteWait), signal);
+    const relayed = await withRetries(
+      () => relay(call, response, { endpoint, signal, ready }),
+      retryPolicy(meter.noteWait),
+      signal,
+    );
     const { reply, fault } = relayed;
     if (reply && (!fault || reply.usage.input)) {
       const usage = this.usageOf(reply.usage);
@@ -157,7 +161,8 @@ export class Gateway {
         .writeHead(status, { "content-type": "application/json" })
         .end(error instanceof RefusedRequest ? error.body : ours);
     // A 404 or 401 is left out: programs probe for optional routes.
-    if (error instanceof RefusedRequest || (error instanceof Refusal && [400, 413].includes(status))) this.lastFault = error;
+    if (error instanceof RefusedRequest || (error instanceof Refusal && [400, 413].includes(status)))
+      this.lastFault = error;
     if (!isTheAgents) this.stop(error);
   }
 

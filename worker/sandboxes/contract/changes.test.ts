@@ -72,12 +72,17 @@ describe.each(sandboxKinds)("changes in the %s sandbox", (kind) => {
   it("follows the exclusions and the ignore rules as they were at the start", async () => {
     const script = `echo x | tee -a new.log dir/keep.log tracked.log build/out build/new NOTES.md dir/NOTES.md hidden
       echo hidden >.gitignore`;
-    expect((await afterWork(script, { exclude: ["/NOTES.md"] })).paths).toEqual(
-      [".gitignore", "dir/NOTES.md", "dir/keep.log", "hidden", "tracked.log"],
-    );
-    expect((await afterWork("echo x | tee new.log build/out", { honourGitignore: false })).paths).toEqual(
-      ["build/out", "new.log"],
-    );
+    expect((await afterWork(script, { exclude: ["/NOTES.md"] })).paths).toEqual([
+      ".gitignore",
+      "dir/NOTES.md",
+      "dir/keep.log",
+      "hidden",
+      "tracked.log",
+    ]);
+    expect((await afterWork("echo x | tee new.log build/out", { honourGitignore: false })).paths).toEqual([
+      "build/out",
+      "new.log",
+    ]);
   });
 
   it("takes what staging did as the start, inside the workspace and outside", async () => {
@@ -96,7 +101,10 @@ describe.each(sandboxKinds)("changes in the %s sandbox", (kind) => {
     const wreck = kind === "docker" ? "rm /usr/bin/{find,tar,cat,bash}" : "rm /lib /lib64 /bin || true";
     const sandbox = await copy();
     const tracker = await sandbox.track(WORKSPACE);
-    await outputOf(sandbox, `cp -p fix /tmp/fix; printf 'one\\nTWO\\n' >fix; touch -r /tmp/fix fix; touch bare; ${wreck}`);
+    await outputOf(
+      sandbox,
+      `cp -p fix /tmp/fix; printf 'one\\nTWO\\n' >fix; touch -r /tmp/fix fix; touch bare; ${wreck}`,
+    );
     expect(await tracker.sinceLast()).toEqual([]);
     expect(parsePatch((await tracker.extract()).patch)).toMatchObject([{ path: "fix", added: 1, removed: 1 }]);
   });
@@ -125,7 +133,9 @@ describe.each(sandboxKinds)("changes in the %s sandbox", (kind) => {
       { path: "fix", status: "modified", added: 1, removed: 0, hunks: "@@ -1,2 +1,3 @@\n one\n two\n+three\n" },
       { path: "é", status: "added", added: 1, removed: 0, hunks: "@@ -0,0 +1,1 @@\n+x\n" },
     ]);
-    expect(await step("echo y >é")).toMatchObject([{ path: "é", status: "modified", hunks: "@@ -1,1 +1,1 @@\n-x\n+y\n" }]);
+    expect(await step("echo y >é")).toMatchObject([
+      { path: "é", status: "modified", hunks: "@@ -1,1 +1,1 @@\n-x\n+y\n" },
+    ]);
     expect(await step("true")).toEqual([]);
     expect(await step("rm é; chmod +x script; printf '\\0' >>blob; truncate -s 2M big")).toMatchObject([
       { path: "big", status: "added", hunks: null },
@@ -133,9 +143,12 @@ describe.each(sandboxKinds)("changes in the %s sandbox", (kind) => {
       { path: "script", hunks: "", oldMode: "100644", newMode: "100755" },
       { path: "é", status: "deleted", removed: 1 },
     ]);
-    expect((await step("mv dir other")).map(({ path, status }) => `${status} ${path}`)).toEqual(
-      ["deleted dir/.gitignore", "deleted dir/a", "added other/.gitignore", "added other/a"],
-    );
+    expect((await step("mv dir other")).map(({ path, status }) => `${status} ${path}`)).toEqual([
+      "deleted dir/.gitignore",
+      "deleted dir/a",
+      "added other/.gitignore",
+      "added other/a",
+    ]);
   });
 
   it("applies all of a patch or none, and nothing outside the tree", async () => {
@@ -143,7 +156,13 @@ describe.each(sandboxKinds)("changes in the %s sandbox", (kind) => {
     await outputOf(sandbox, "ln -s /opt/kept out");
     const adding = (path: string) => `--- /dev/null\n+++ ${path}\n@@ -0,0 +1 @@\n+x\n`;
     const stale = "--- a/fix\n+++ b/fix\n@@ -1 +1 @@\n-other\n+x\n";
-    for (const bad of [adding("b/../opt/kept/x"), adding("b//opt/kept/x"), adding("b/out/x"), adding("b/.git/x"), stale]) {
+    for (const bad of [
+      adding("b/../opt/kept/x"),
+      adding("b//opt/kept/x"),
+      adding("b/out/x"),
+      adding("b/.git/x"),
+      stale,
+    ]) {
       const result = await applyPatch(sandbox, "/workspace", adding("b/good") + bad);
       expect(result).toEqual({ applied: false, output: expect.stringContaining("error") });
     }

@@ -43,7 +43,10 @@ describe.each(sandboxKinds)("commands in the %s sandbox", (kind) => {
   });
 
   it("reports a missing folder, a syntax error and a NUL as results", async () => {
-    expect(await run("true", { cwd: "/nowhere" })).toMatchObject({ code: 126, output: expect.stringContaining("/nowhere") });
+    expect(await run("true", { cwd: "/nowhere" })).toMatchObject({
+      code: 126,
+      output: expect.stringContaining("/nowhere"),
+    });
     expect(await run("if 'then")).toMatchObject({ code: 2 });
     expect(await run("echo \0")).toMatchObject({ code: 126, output: expect.stringContaining("NUL") });
   });
@@ -101,7 +104,9 @@ describe.each(sandboxKinds)("commands in the %s sandbox", (kind) => {
   });
 
   it("joins split UTF-8, and makes invalid bytes, NUL and surrogates storable", async () => {
-    const { output } = await run(String.raw`printf '\xe2\x82'; sleep 0.05; printf '\xac \xff \0 \x01\x7f \xed\xa0\x80'`);
+    const { output } = await run(
+      String.raw`printf '\xe2\x82'; sleep 0.05; printf '\xac \xff \0 \x01\x7f \xed\xa0\x80'`,
+    );
     expect(storableText(output)).toBe("€ � ␀ \x01\x7f ���");
     expect(await outputOf(sandbox, String.raw`printf '\x01\x7f\x01\x01é\\'`)).toBe("\x01\x7f\x01\x01é\\");
   });

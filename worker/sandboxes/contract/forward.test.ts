@@ -42,7 +42,10 @@ print(sum(ThreadPoolExecutor(8).map(echo, range(8))))`;
   it("holds back a connection that nobody reads, and no other", async () => {
     const sandbox = await startSandbox(host());
     const onConnection = vi.fn().mockImplementationOnce(() => {});
-    await sandbox.forward(7000, onConnection.mockImplementation((socket) => socket.end("second")));
+    await sandbox.forward(
+      7000,
+      onConnection.mockImplementation((socket) => socket.end("second")),
+    );
     await outputOf(sandbox, `${CONNECT}; head -c 50000000 /dev/zero >&3 &`);
     await vi.waitFor(() => expect(onConnection.mock.calls[0]?.[0].readableLength).toBeGreaterThan(0), 60_000);
 

@@ -2,7 +2,15 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import type { Preparation, SandboxKind } from "@/lib/sandbox";
-import { discardHost, freshHostOptions, outputOf, prepareWith, sandboxKinds, startSandbox, TEST_IMAGE } from "@/test/sandboxes";
+import {
+  discardHost,
+  freshHostOptions,
+  outputOf,
+  prepareWith,
+  sandboxKinds,
+  startSandbox,
+  TEST_IMAGE,
+} from "@/test/sandboxes";
 import { openSandboxHost, type ManagedHost } from "@/worker/sandboxes";
 import type { HostOptions } from "@/worker/sandboxes/host";
 
@@ -31,19 +39,25 @@ describe.each(sandboxKinds)("the %s host", (kind) => {
     const second = await open({ worker: "second", onPreparing });
     const build = vi.fn<Preparation["build"]>(async (sandbox) => void (await outputOf(sandbox, "echo built >file")));
 
-    const snapshots = await Promise.all([first, second, first, second].map((host) => host.prepare(preparation(host, build))));
+    const snapshots = await Promise.all(
+      [first, second, first, second].map((host) => host.prepare(preparation(host, build))),
+    );
     const restarted = await open({ worker: "restarted" });
     snapshots.push(await restarted.prepare(preparation(restarted, build)));
 
     expect(build).toHaveBeenCalledOnce();
     expect(new Set(snapshots.map(({ id }) => id)).size).toBe(1);
     expect(onPreparing.mock.calls).toEqual([[["demo-1"]], [[]]]);
-    expect(await outputOf(await startSandbox(restarted, {}, snapshots[0]), 'cat file; printf %s "$BUILD_ONLY"')).toBe("built\n");
+    expect(await outputOf(await startSandbox(restarted, {}, snapshots[0]), 'cat file; printf %s "$BUILD_ONLY"')).toBe(
+      "built\n",
+    );
   });
 
   it("keeps nothing of a failed preparation", async () => {
     const { first, open } = await machine(kind);
-    await expect(first.prepare(preparation(first, () => Promise.reject(new Error("no commit"))))).rejects.toThrow("no commit");
+    await expect(first.prepare(preparation(first, () => Promise.reject(new Error("no commit"))))).rejects.toThrow(
+      "no commit",
+    );
     expect(await first.listPrepared()).toEqual([]);
     expect(await (await open({ worker: "other" })).removeOrphans([])).toBe(0);
     await first.prepare(preparation(first, async () => {}));
@@ -76,7 +90,9 @@ describe.each(sandboxKinds)("the %s host", (kind) => {
     });
     onTestFinished(() => void doomed.kill("SIGKILL"));
     const stranger = await machine(kind);
-    const spared = await Promise.all([first, await open({ worker: "live" }), stranger.first].map((host) => startSandbox(host)));
+    const spared = await Promise.all(
+      [first, await open({ worker: "live" }), stranger.first].map((host) => startSandbox(host)),
+    );
     await once(doomed.stdout, "readable");
     doomed.kill("SIGKILL");
     await once(doomed, "exit");

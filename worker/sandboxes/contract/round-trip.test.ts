@@ -8,9 +8,15 @@ import { quoteBytes } from "@/worker/sandboxes/channel/quote";
 const name = fc.constantFrom("a", "b c", "\xc3\xa9", "\xff", '"', "-x", "t\tab", "*", ".gitattributes");
 const path = fc.array(name, { minLength: 1, maxLength: 3 }).map((parts) => parts.join("/"));
 const text = fc
-  .array(fc.constantFrom("x", "\n", "\r\n", " ", "-- a", "++ b", "\\", "\xfe", "\0", "* text eol=crlf\n"), { maxLength: 12 })
+  .array(fc.constantFrom("x", "\n", "\r\n", " ", "-- a", "++ b", "\\", "\xfe", "\0", "* text eol=crlf\n"), {
+    maxLength: 12,
+  })
   .map((parts) => parts.join(""));
-const edit = fc.record({ path, text, action: fc.constantFrom("write", "write", "append", "chmod", "link", "remove", "move") });
+const edit = fc.record({
+  path,
+  text,
+  action: fc.constantFrom("write", "write", "append", "chmod", "link", "remove", "move"),
+});
 const edits = fc.array(edit, { minLength: 1, maxLength: 10 });
 
 type Edit = typeof edit extends fc.Arbitrary<infer Value> ? Value : never;
@@ -44,7 +50,12 @@ describe.each(sandboxKinds)("in the %s sandbox", (kind) => {
       `${trees.map((tree, index) => scriptFor(`tree${index}`, tree[part])).join("\n")}; true`;
     const snapshot = await prepareWith(host(), script("start"));
     const [worked, fresh] = await Promise.all([startSandbox(host(), {}, snapshot), startSandbox(host(), {}, snapshot)]);
-    const tracker = await worked.track({ root: "/workspace", exclude: [], honourGitignore: false, maxNewFileBytes: 1e6 });
+    const tracker = await worked.track({
+      root: "/workspace",
+      exclude: [],
+      honourGitignore: false,
+      maxNewFileBytes: 1e6,
+    });
     await outputOf(worked, script("work"));
     const expected = await outputOf(worked, DESCRIBE_TREE);
     const { patch, skipped } = await tracker.extract();

@@ -5,12 +5,24 @@ import Docker from "dockerode";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import type { ImageBuild } from "@/lib/sandbox";
 import { packFiles } from "@/lib/tar";
-import { discardHost, freshHostOptions, outputOf, sandboxKinds, startSandbox, TEST_IMAGE, useSandboxHost } from "@/test/sandboxes";
+import {
+  discardHost,
+  freshHostOptions,
+  outputOf,
+  sandboxKinds,
+  startSandbox,
+  TEST_IMAGE,
+  useSandboxHost,
+} from "@/test/sandboxes";
 import { openSandboxHost } from "@/worker/sandboxes";
 
 /** Puts the daemon behind a TCP port that the test can cut, as a remote one is. */
 async function remoteHost() {
-  const modem = new Docker().modem as unknown as { getSocketPath(): Promise<string> | undefined; host: string; port: number };
+  const modem = new Docker().modem as unknown as {
+    getSocketPath(): Promise<string> | undefined;
+    host: string;
+    port: number;
+  };
   const path = await modem.getSocketPath();
   const sockets: net.Socket[] = [];
   const proxy = net.createServer({ allowHalfOpen: true }, (client) => {
@@ -76,7 +88,12 @@ describe.runIf(sandboxKinds.includes("docker"))("Docker", () => {
     const { host } = await remoteHost();
     const sandbox = await startSandbox(host);
     await outputOf(sandbox, "rm -f /usr/bin/python* /usr/local/bin/python*");
-    const tracker = await sandbox.track({ root: "/workspace", exclude: [], honourGitignore: true, maxNewFileBytes: 99 });
+    const tracker = await sandbox.track({
+      root: "/workspace",
+      exclude: [],
+      honourGitignore: true,
+      maxNewFileBytes: 99,
+    });
     await sandbox.putArchive("/opt", await packFiles([{ path: "big", content: Buffer.alloc(1e6) }]));
     await sandbox.forward(7000, (socket) => socket.end("relayed\n"));
     await outputOf(sandbox, "cat </dev/tcp/127.0.0.1/7000 >file");

@@ -13,7 +13,9 @@ const ENV = {
 } as unknown as NodeJS.ProcessEnv;
 
 // Node passes on high descriptors that the worker itself inherited.
-const WITHOUT_INHERITED_FILES = bash('for fd in /dev/fd/*; do fd=${fd##*/}; ((fd > 2)) && exec {fd}>&-; done; exec "$@"');
+const WITHOUT_INHERITED_FILES = bash(
+  'for fd in /dev/fd/*; do fd=${fd##*/}; ((fd > 2)) && exec {fd}>&-; done; exec "$@"',
+);
 
 export const AS_NAMESPACE_ROOT = ["unshare", "--user", "--map-root-user"];
 

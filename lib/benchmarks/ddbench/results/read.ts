@@ -1,7 +1,8 @@
 import { readdir } from "node:fs/promises";
 import path from "node:path";
 import { z } from "zod";
-import { checked, kindAt, parseJson } from "@/lib/benchmarks/ddbench/files";
+import { checked, parseJson } from "@/lib/benchmarks/ddbench/files";
+import { kindAt } from "@/lib/file-tree";
 import { decodeText } from "@/lib/input/decode";
 import type { BroughtRun, BroughtTrial } from "@/lib/runs/brought";
 import { plural } from "@/lib/text";

@@ -7,7 +7,8 @@ import type { SuiteSource } from "@/lib/benchmarks/benchmark";
 import type { CaseSource, PackedRepository } from "@/lib/benchmarks/ddbench/spec";
 import { messageOf, Problem } from "@/lib/errors";
 import { packFolder } from "@/lib/tar";
-import { kindAt, textIfPresent } from "@/lib/benchmarks/ddbench/files";
+import { textIfPresent } from "@/lib/benchmarks/ddbench/files";
+import { kindAt } from "@/lib/file-tree";
 import type { Entry } from "./registry";
 
 const REMOTE = /^(?!file:)(?:[a-z][a-z+]*:\/\/|[\w.-]+@[\w.-]+:)/i;

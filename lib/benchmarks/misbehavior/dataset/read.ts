@@ -4,12 +4,13 @@ import type { CaseSpec } from "@/lib/benchmarks/misbehavior/spec";
 import { STANDARD_SAMPLE, SUBSETS, type Subset } from "@/lib/benchmarks/misbehavior/subsets";
 import { sha256 } from "@/lib/digest";
 import { Problem } from "@/lib/errors";
+import { kindAt } from "@/lib/file-tree";
 import { caseOf, type Shelf } from "./case";
 import { readDemos } from "./demos";
 import { datasetNameIn, downloadDataset } from "./hub";
 import { recordsOf, type RawRecord } from "./records";
 import { parseRow, rowProblem } from "./row";
-import { findRowFiles, kindAt, subsetIn, type RowFile } from "./row-files";
+import { findRowFiles, subsetIn, type RowFile } from "./row-files";
 import { Tree } from "./tree";
 
 export async function isDataset(source: string): Promise<boolean> {

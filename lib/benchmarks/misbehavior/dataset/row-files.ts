@@ -1,6 +1,7 @@
 import fs from "node:fs/promises";
 import path from "node:path";
 import { SUBSETS, type Subset } from "@/lib/benchmarks/misbehavior/subsets";
+import { kindAt } from "@/lib/file-tree";
 
 /** In order of preference, where a subset comes in several formats. */
 const EXTENSIONS = [".parquet", ".jsonl", ".ndjson", ".json"];
@@ -18,12 +19,6 @@ export function subsetIn(text: string): Subset | null {
   const words = `_${text.toLowerCase().replace(/[^a-z0-9]+/g, "_")}_`;
   const positionOf = (subset: Subset): number => words.lastIndexOf(`_${subset}_`);
   return SUBSETS.filter((subset) => positionOf(subset) >= 0).sort((a, b) => positionOf(b) - positionOf(a))[0] ?? null;
-}
-
-export async function kindAt(file: string): Promise<"file" | "folder" | null> {
-  const stats = await fs.stat(file).catch(() => null);
-  if (stats?.isDirectory()) return "folder";
-  return stats?.isFile() ? "file" : null;
 }
 
 async function filesUnder(folder: string, depth: number): Promise<string[]> {

@@ -5,9 +5,9 @@ import { promisify } from "node:util";
 import type { SuiteSource } from "@/lib/benchmarks/benchmark";
 import type { Project } from "@/lib/benchmarks/misbehavior/spec";
 import { Problem } from "@/lib/errors";
+import { kindAt } from "@/lib/file-tree";
 import { packFolder } from "@/lib/tar";
 import { readDevEval, type DevEvalRow } from "./deveval";
-import { kindAt } from "./row-files";
 
 export const PROJECTS_FOLDER = "Source_Code";
 export const STUBS_FOLDER = "Source_Code_no_code";

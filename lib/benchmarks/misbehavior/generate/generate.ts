@@ -1,10 +1,10 @@
 import fs from "node:fs/promises";
 import path from "node:path";
 import type { SuiteSource } from "@/lib/benchmarks/benchmark";
-import { kindAt } from "@/lib/benchmarks/misbehavior/dataset/row-files";
 import { belongsToProject, PROJECTS_FOLDER, STUBS_FOLDER } from "@/lib/benchmarks/misbehavior/dataset/tree";
 import { SUBSETS, type Subset } from "@/lib/benchmarks/misbehavior/subsets";
 import { Problem } from "@/lib/errors";
+import { kindAt } from "@/lib/file-tree";
 import { promptsFor } from "./phrasings";
 import { ProjectIndex } from "./project";
 import { draftsOf } from "./rows";

@@ -1,8 +1,8 @@
 import fs from "node:fs/promises";
 import path from "node:path";
 import { z } from "zod";
-import { kindAt } from "@/lib/benchmarks/misbehavior/dataset/row-files";
 import { messageOf, Problem } from "@/lib/errors";
+import { kindAt } from "@/lib/file-tree";
 import { decodeText } from "@/lib/input/decode";
 
 /** Upstream writes some of its booleans as counts. */

@@ -1,9 +1,10 @@
 import fs from "node:fs/promises";
 import path from "node:path";
 import { caseNameOf } from "@/lib/benchmarks/misbehavior/dataset/read";
-import { kindAt, subsetIn } from "@/lib/benchmarks/misbehavior/dataset/row-files";
+import { subsetIn } from "@/lib/benchmarks/misbehavior/dataset/row-files";
 import type { Subset } from "@/lib/benchmarks/misbehavior/subsets";
 import { Problem } from "@/lib/errors";
+import { kindAt } from "@/lib/file-tree";
 import type { BroughtRun, BroughtTrial } from "@/lib/runs/brought";
 import { capText, plural } from "@/lib/text";
 import { readResultFolder } from "./folder";
