@@ -4,7 +4,7 @@ import { db, fromJson, toJson, type Transaction } from "@/lib/db/client";
 import { recountEntry } from "@/lib/leaderboard/aggregate";
 import type { SkippedFile } from "@/lib/patches/patch";
 import type { Exit } from "@/lib/runs/exit";
-import { addScoring, errorScore, type ScoringRecord } from "@/lib/runs/scorings";
+import { addScoring, errorScore, type ScoringRecord, usageMeasures } from "@/lib/runs/scorings";
 import { type LockedRun, settleRun } from "@/lib/runs/settle";
 import { capText, storableText } from "@/lib/text";
 import { allSteps } from "@/lib/trajectories/store";
@@ -49,7 +49,6 @@ export async function commitAttempt(
 
 export interface StoredWork {
   work: Work;
-  /** What every trial has, whatever its benchmark. */
   measures: Record<string, number>;
 }
 
@@ -60,7 +59,6 @@ export async function loadWork(attemptId: string): Promise<StoredWork> {
   });
   if (!patch) throw new Error("The attempt has no patch to score.");
   const steps = trajectory ? await allSteps(trajectory.id) : [];
-  const tokens = attempt.inputTokens + attempt.outputTokens;
   return {
     work: {
       patch: Buffer.from(patch.bytes),
@@ -69,7 +67,7 @@ export async function loadWork(attemptId: string): Promise<StoredWork> {
       exit: (exit ?? "unknown") as Exit,
       ...{ task, reply, steps },
     },
-    measures: { ...(trajectory && { steps: steps.length }), ...(tokens > 0 && { tokens }) },
+    measures: usageMeasures(trajectory ? steps : undefined, attempt),
   };
 }
 

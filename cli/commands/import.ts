@@ -36,7 +36,7 @@ export function register(program: Command): void {
     .option("--mode <mode>", "the mode, for results that do not say")
     .option("--rescore", "score the patches here, whatever results came with them")
     .addOption(
-      choiceOption("--visibility <who>", "default: public, but private for trajectories", ["public", "private"]),
+      choiceOption("--visibility <who>", "default: an archive's own; private for trajectories; else public", ["public", "private"]),
     );
   offerWaiting(command).action(importPath);
 }

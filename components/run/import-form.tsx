@@ -119,7 +119,7 @@ export function ImportForm({
                   ))}
                 </Select>
               </Field>
-              <Field label="Visibility" hint="By default runs are public, trajectories private.">
+              <Field label="Visibility" hint="By default an archive keeps its own, trajectories are private, and other runs public.">
                 <Select name="visibility">
                   <option value="">Default</option>
                   <option value="public">Public</option>

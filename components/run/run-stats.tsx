@@ -52,7 +52,7 @@ export function RunStats({ run, timeLeftMs, spentUsd }: RunStatsProps): ReactEle
         },
         {
           label: "Tokens",
-          value: tokens(used.input + used.output),
+          value: tokens(used.input + used.output || null),
           note:
             used.input > 0 && `${tokens(used.input)} in (${tokens(used.cached)} cached), ${tokens(used.output)} out`,
         },

@@ -121,7 +121,7 @@ export function VerdictSummary({ inspection }: { inspection: Inspection }): Reac
           { label: "Cost", value: usd(current || !attempt ? trial.costUsd : attempt.costUsd), note: overAttempts },
           {
             label: "Tokens",
-            value: tokens(used.input + used.output),
+            value: tokens(used.input + used.output || null),
             note:
               used.input > 0 && `${tokens(used.input)} in (${tokens(used.cached)} cached), ${tokens(used.output)} out`,
           },

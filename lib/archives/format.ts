@@ -53,6 +53,7 @@ export const Manifest = z.object({
     agent: z.object({ ...AgentConfig.shape, kind: label }),
     limits: z.object({ ...Limits.shape, totalCostUsd: z.number().positive().optional() }),
   }),
+  visibility: z.enum(["public", "private"]),
   network: z.boolean(),
   stopReason: text,
   startedAt: time.nullable(),

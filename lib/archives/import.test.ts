@@ -187,8 +187,8 @@ describe("trajectories", () => {
 });
 
 describe("replay", () => {
-  async function replay(source) {
-    const { trials } = await runToEnd({ suite: "instant", modes: ["symptom"], agent: { kind: "replay", source } });
+  async function replay(source, visibility = "public") {
+    const { trials } = await runToEnd({ suite: "instant", modes: ["symptom"], visibility, agent: { kind: "replay", source } });
     return inspectTrial(trials[0].id, OPERATOR);
   }
 
@@ -204,7 +204,8 @@ describe("replay", () => {
     const { trajectories } = await upload(
       atif(["seq 9", "1\n2\n[… 10 characters cut …]\n8\n9"], ["cat state.txt", "fixed"]),
     );
-    const { trial, replay: compared } = await replay(trajectories[0].id);
+    await expect(replay(trajectories[0].id)).rejects.toThrow("its replay must be private");
+    const { trial, replay: compared } = await replay(trajectories[0].id, "private");
     expect([trial.verdict, compared.differing]).toEqual(["FAIL", [2]]);
   });
 });

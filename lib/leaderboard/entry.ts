@@ -86,5 +86,9 @@ export function broughtEntry(
 export async function ensureEntry(tx: Transaction, entry: EntryFields): Promise<string> {
   await tx.entry.createMany({ data: [entry], skipDuplicates: true });
   const { suiteId, key } = entry;
-  return (await tx.entry.findUniqueOrThrow({ where: { suiteId_key: { suiteId, key } }, select: { id: true } })).id;
+  const { id, openWeights } = await tx.entry.findUniqueOrThrow({ where: { suiteId_key: { suiteId, key } } });
+  if (openWeights === null && typeof entry.openWeights === "boolean") {
+    await tx.entry.update({ where: { id }, data: { openWeights: entry.openWeights } });
+  }
+  return id;
 }

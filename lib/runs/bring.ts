@@ -12,7 +12,7 @@ import { insertSteps } from "@/lib/trajectories/store";
 import type { BroughtRun, BroughtTrial } from "./brought";
 import type { StoredConfig } from "./config";
 import { BASELINE_REASON, coverageReasons, PRIVATE_REASON } from "./ranking";
-import { addScoring, errorScore, NO_RESULT } from "./scorings";
+import { addScoring, errorScore, NO_RESULT, usageMeasures } from "./scorings";
 import type { SelectableCase } from "./selection";
 import { settleRun } from "./settle";
 import { loadSuiteMenu, type SuiteMenu } from "./suite-choices";
@@ -174,6 +174,7 @@ async function storeTrial(
   const unverified = { oracleDigest: null, checked: false };
   if (result) {
     const score = { ...errorScore(result.reason), ...result, ...unverified };
+    score.measures = { ...usageMeasures(trajectory?.steps, attempt), ...score.measures };
     await addScoring(tx, trial.id, attempt.id, score);
   }
   if (rescore && patch) {

@@ -1,31 +1,29 @@
+import { canSeeSolution, visibleRuns } from "@/lib/accounts/access";
 import type { Actor } from "@/lib/accounts/viewer";
-import { visibleRuns } from "@/lib/accounts/access";
 import { db } from "@/lib/db/client";
 import type { FieldErrors } from "@/lib/errors";
 import type { RunConfig } from "./config";
 
-/** A replay shows its source's commands, so the submitter must be allowed to read them. */
-export async function checkReplaySource(
-  { agent: { source }, visibility }: RunConfig,
-  actor: Actor,
-): Promise<FieldErrors> {
-  if (!source) return {};
-  const isAdmin = actor.role === "admin";
-  const mayShowSolution = isAdmin && visibility === "private";
-  const showsNoSolution = { OR: [{ suite: { starter: true } }, { entry: { agent: { not: "reference" } } }] };
-  const [trials, uploads] = await Promise.all([
-    db.trial.count({
-      where: { id: source, run: { AND: [visibleRuns(actor), mayShowSolution ? {} : showsNoSolution] } },
-    }),
-    db.trajectory.count({
-      where: {
-        id: source,
-        attemptId: null,
-        ...(!isAdmin && { OR: [{ visibility: "public" }, { ownerId: actor.id }] }),
-      },
-    }),
-  ]);
-  if (trials + uploads > 0) return {};
-  const hint = isAdmin && !mayShowSolution ? " A reference trial can be replayed only in a private run." : "";
-  return { "agent.source": `There is no trial or uploaded trajectory with this id.${hint}` };
+/** A replay shows its source's steps, so all who can see the replay must be allowed to read those. */
+export async function checkReplaySource({ agent, visibility }: RunConfig, actor: Actor): Promise<FieldErrors> {
+  if (!agent.source) return {};
+  if (!(await mayRead(agent.source, actor))) {
+    return { "agent.source": "There is no trial or uploaded trajectory with this id." };
+  }
+  if (visibility === "private" || (await mayRead(agent.source, null))) return {};
+  return { visibility: "The source's steps are not public, so its replay must be private." };
+}
+
+async function mayRead(id: string, viewer: Actor | null): Promise<boolean> {
+  const run = await db.run.findFirst({
+    where: { AND: [visibleRuns(viewer), { trials: { some: { id } } }] },
+    select: { suite: { select: { starter: true } }, entry: { select: { agent: true } } },
+  });
+  if (run) return canSeeSolution(viewer, run.entry.agent, run.suite);
+  const upload = await db.trajectory.findFirst({
+    where: { id, attemptId: null },
+    select: { visibility: true, ownerId: true },
+  });
+  if (!upload) return false;
+  return upload.visibility === "public" || viewer?.role === "admin" || (viewer !== null && upload.ownerId === viewer.id);
 }

@@ -57,3 +57,12 @@ export async function addScoring(
 export function errorScore(reason: string): Score {
   return { verdict: "ERROR", reason, flags: {}, findings: [], measures: {}, logs: [], detail: {} };
 }
+
+/** The measures that every trial has, whatever its benchmark, where they were recorded. */
+export function usageMeasures(
+  steps: unknown[] | undefined,
+  { inputTokens, outputTokens }: { inputTokens: number; outputTokens: number },
+): Record<string, number> {
+  const tokens = inputTokens + outputTokens;
+  return { ...(steps && { steps: steps.length }), ...(tokens > 0 && { tokens }) };
+}

@@ -28,6 +28,7 @@ export const StepSchema = z.object({
       input: z.string().optional(),
       callId: z.string().optional(),
       ...result,
+      shown: z.string().optional(),
       timedOut: z.boolean().optional(),
       durationMs: count.optional(),
       original: z.object(result).optional(),

@@ -26,7 +26,8 @@ function byEffect(count: (effect: Effect) => number): Record<Effect, number> {
 export function contextEffects(board: Board): ContextEffects {
   const rows = rowsOf(board).flatMap(({ entry, standings: { symptom, context } }) => {
     const pairing = symptom && context && pair(symptom.outcomes, context.outcomes);
-    if (!pairing?.cases) return [];
+    const counts = entry.baseline || entry.provenance === "published" || (symptom?.ranked && context?.ranked);
+    if (!pairing?.cases || !counts) return [];
     const ids = { ...pairing, fixed: pairing.onlySecond, broke: pairing.onlyFirst };
     const effects = new Map(EFFECTS.flatMap((effect) => ids[effect].map((id) => [id, effect] as const)));
     return { entry, effects, counts: byEffect((effect) => ids[effect].length), p: pairing.p };

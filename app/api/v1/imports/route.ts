@@ -19,7 +19,7 @@ export const POST = route({
     suite: optional(z.string()).describe("Default: the suite that has these cases."),
     mode: optional(z.string()).describe("For results that do not say."),
     rescore: optional(z.stringbool()).describe("Scores the patches here, whatever results came with them."),
-    visibility: optional(z.enum(["public", "private"])).describe("Default: public for runs, private for trajectories."),
+    visibility: optional(z.enum(["public", "private"])).describe("Default: an archive's own, public for other runs, private for trajectories."),
   }),
   upload: {
     contentTypes: ["application/octet-stream"],
