@@ -18,7 +18,7 @@ export function hasRealInput(name, present) {
 
 /** Other people's files, which lie beside the checkout since they may not be redistributed. Null where absent. */
 export function sharedData(...parts) {
-  const file = path.resolve(import.meta.dirname, "../../shared/data", ...parts);
+  const file = path.resolve(import.meta.dirname, "..", process.env.FAULTLINE_TEST_DATA ?? "../shared/data", ...parts);
   if (existsSync(file)) return file;
   announceSkip(`the third-party data ${parts.join("/")}`);
   return null;

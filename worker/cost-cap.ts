@@ -1,5 +1,7 @@
 import type { Transaction } from "@/lib/db/client";
 
+const DEAR_CALL_USD = 1;
+
 export type Allowance = { kind: "granted"; usd: number } | { kind: "wait" } | { kind: "exhausted" };
 
 /**
@@ -23,8 +25,12 @@ export async function allowanceFor(
       WHERE r."submissionId" = ${submissionId}::uuid AND t.ticket > 0
     ) released`;
   const leftUsd = capUsd - (budget?.committedUsd ?? 0);
-  if (leftUsd >= 2 * limitUsd) return { kind: "granted", usd: 2 * limitUsd };
+  const callUsd = budget?.callUsd ?? 0;
+  // A small limit may be less than one call, so the first trial runs alone until a call's cost is known.
+  if (budget?.spending && callUsd === 0 && limitUsd < DEAR_CALL_USD) return { kind: "wait" };
+  const shareUsd = limitUsd + Math.max(limitUsd, callUsd);
+  if (leftUsd >= shareUsd) return { kind: "granted", usd: shareUsd };
   if (budget?.spending) return { kind: "wait" };
   // A trial's first call is made unseen, so what is left must cover one like those before it.
-  return leftUsd > (budget?.callUsd ?? 0) ? { kind: "granted", usd: leftUsd } : { kind: "exhausted" };
+  return leftUsd > callUsd ? { kind: "granted", usd: leftUsd } : { kind: "exhausted" };
 }

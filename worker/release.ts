@@ -5,7 +5,7 @@ import type { Worker } from "@/lib/db/generated/client";
 import { type Approval, mayExecute } from "@/lib/runs/approval";
 import type { Limits } from "@/lib/runs/config";
 import { lockRun, stopRun } from "@/lib/runs/settle";
-import { liveWorkers } from "@/lib/runs/workers";
+import { canRun, liveWorkers } from "@/lib/runs/workers";
 import { allowanceFor } from "./cost-cap";
 import { sendTrialJob } from "./lease";
 import { type Contender, nextTurn } from "./turns";
@@ -16,6 +16,7 @@ interface ActiveRun extends Contender, Approval {
   id: string;
   submissionId: string;
   benchmark: string;
+  agent: string;
   needsDocker: boolean;
   limits: Limits;
   capUsd: number | null;
@@ -31,13 +32,12 @@ export async function releaseTrials(boss: PgBoss): Promise<void> {
     if (!runs.some(({ ready }) => ready)) return;
     const workers = (await liveWorkers(tx)).filter(({ sandbox }) => sandbox);
     const policy = await getPolicy(tx);
-    const slots = Math.max(0, ...workers.map((worker) => worker.slots));
 
     for (;;) {
       const ready = runs.filter((run) => run.ready && mayExecute(run, policy) && hasRoom(run, runs, workers));
       const run = nextTurn(ready, runs);
       if (!run) break;
-      run.ready = await releaseOne(boss, tx, run, slots);
+      run.ready = await releaseOne(boss, tx, run, workers);
     }
   });
 }
@@ -49,7 +49,7 @@ function activeRuns(tx: Transaction): Promise<ActiveRun[]> {
            coalesce(extract(epoch FROM r."releasedAt") * 1000, 0)::float AS "lastTurn",
            (SELECT count(*)::int FROM "Trial"
             WHERE "runId" = r.id AND state IN ('queued', 'running', 'scoring')) AS "inFlight",
-           r."approvedAt" IS NOT NULL AS approved, e.provenance,
+           r."approvedAt" IS NOT NULL AS approved, e.provenance, e.agent,
            (SELECT jsonb_build_object('id', id, 'role', role, 'trusted', trusted) FROM "User" WHERE id = r."ownerId") AS owner,
            EXISTS (SELECT FROM "Trial" WHERE "runId" = r.id AND state = 'waiting') AS ready
     FROM "Run" r
@@ -71,12 +71,13 @@ function hasRoom({ needsDocker }: ActiveRun, runs: ActiveRun[], workers: Worker[
 }
 
 /** False if the run has nothing to release now. */
-async function releaseOne(boss: PgBoss, tx: Transaction, run: ActiveRun, slots: number): Promise<boolean> {
+async function releaseOne(boss: PgBoss, tx: Transaction, run: ActiveRun, workers: Worker[]): Promise<boolean> {
   const locked = await lockRun(tx, run.id);
   const [trial] = await tx.$queryRaw<{ id: string; hasPatch: boolean; costUsd: number | null; spec: unknown }[]>`
     SELECT t.id, t."hasPatch", t."costUsd", (SELECT spec FROM "Case" WHERE id = t."caseId")
     FROM "Trial" t WHERE t."runId" = ${run.id}::uuid AND t.state = 'waiting' ORDER BY t.position LIMIT 1`;
   if (!locked || !trial) return false;
+  if (!trial.hasPatch && !workers.some((worker) => canRun(worker, run.agent))) return false;
 
   let allowanceUsd: number | null = null;
   if (run.capUsd !== null && !trial.hasPatch) {
@@ -94,6 +95,7 @@ async function releaseOne(boss: PgBoss, tx: Transaction, run: ActiveRun, slots: 
     select: { ticket: true },
   });
   const minutes = trial.hasPatch ? 0 : run.limits.minutes;
+  const slots = Math.max(...workers.map((worker) => worker.slots));
   await sendTrialJob(boss, tx, { ...run, trialId: trial.id, ticket, spec: trial.spec, minutes, slots });
   run.inFlight++;
   run.lastTurn = Date.now();

@@ -189,6 +189,12 @@ describe("a run", () => {
     expect(server.requests.length * CALL_USD).toBeGreaterThan(0.25);
   });
 
+  it("keeps to the cap when one call costs more than a trial's limit", async () => {
+    const { config, server } = await scriptedConfig([IDLE]);
+    await runToEnd({ suite: "two", repeats: 5, ...config, limits: { costUsd: 0.001, totalCostUsd: 0.05 } });
+    expect(server.requests).toHaveLength(2);
+  });
+
   it("ranks once a retry with a higher cap has redone the trial that the cap cut short", async () => {
     const { config } = await scriptedConfig(byTurn([IDLE, IDLE, WRITE_CAT, SUBMIT]));
     const { run, trials } = await runToEnd({ suite: "one", ...config, limits: { totalCostUsd: 0.05 } });

@@ -41,7 +41,10 @@ export async function importArchive(
   const setUp = { name, ...entry, agentVersion: entry.agentVersion ?? undefined };
   const runId = await db.$transaction(
     async (tx) => {
-      const made = await createBroughtRun(tx, setUp, menu, places, { ...options, visibility: options.visibility ?? manifest.visibility });
+      const made = await createBroughtRun(tx, setUp, menu, places, {
+        ...options,
+        visibility: options.visibility ?? manifest.visibility,
+      });
       const stored = { ...fromJson<StoredConfig>(made.config), ...config };
       const reasons = entry.baseline ? [BASELINE_REASON] : limitReasons(menu.info, stored);
       const run = await tx.run.update({

@@ -188,7 +188,12 @@ describe("trajectories", () => {
 
 describe("replay", () => {
   async function replay(source, visibility = "public") {
-    const { trials } = await runToEnd({ suite: "instant", modes: ["symptom"], visibility, agent: { kind: "replay", source } });
+    const { trials } = await runToEnd({
+      suite: "instant",
+      modes: ["symptom"],
+      visibility,
+      agent: { kind: "replay", source },
+    });
     return inspectTrial(trials[0].id, OPERATOR);
   }
 

@@ -8,7 +8,7 @@ import { recountEntry } from "@/lib/leaderboard/aggregate";
 import { broughtEntry, ensureEntry } from "@/lib/leaderboard/entry";
 import { encrypt } from "@/lib/secrets";
 import type { StoredConfig } from "./config";
-import { checkKey } from "./model-check";
+import { canBeCapped, checkKey } from "./model-check";
 import { NO_RESULT } from "./scorings";
 import { changeRun, type LockedRun, settleRun, stopRun } from "./settle";
 
@@ -83,12 +83,18 @@ export function retryRun(id: string, { apiKey, totalCostUsd }: RetryOptions = {}
       if (errors.apiKey) throw invalidFields(errors);
       if (key) await tx.run.update({ where: { id }, data: { encryptedKey: encrypt(key), hadKey: true } });
     }
+    if (totalCostUsd && model && !canBeCapped(model)) {
+      throw invalidFields({ totalCostUsd: `${model.name} has no known price, so a cap cannot hold.` });
+    }
     if (totalCostUsd) await tx.submission.update({ where: { id: run.submissionId }, data: { totalCostUsd } });
 
     const { count } = await tx.trial.updateMany({ where, data: { state: "waiting", ...NO_RESULT } });
     if (count === 0) throw new Problem("conflict", "The run has no ERROR or unfinished trial to retry.");
-    if (!admissionOf(actor, await getPolicy(tx)).approved)
-      await tx.run.update({ where: { id }, data: { approvedAt: null } });
+    if (actor.role !== "admin") {
+      const { approved, needsDocker } = admissionOf(actor, await getPolicy(tx));
+      const data = { needsDocker, privateEndpoint: false, ...(!approved && { approvedAt: null }) };
+      await tx.run.update({ where: { id }, data });
+    }
     await reopen(tx, run);
     return count;
   });

@@ -10,6 +10,11 @@ export function needsKey(model: ModelConfig | undefined): boolean {
   return model !== undefined && !model.baseUrl;
 }
 
+/** OpenRouter states the cost in each reply, so it needs no price. */
+export function canBeCapped(model: ModelConfig): boolean {
+  return model.provider === "openrouter" || priceOf(model) !== null;
+}
+
 export function checkKey(model: ModelConfig, field = "model.apiKey"): FieldErrors {
   if (!model.apiKey) return needsKey(model) ? { [field]: `${model.provider} needs a key.` } : {};
   if (/^\$\{\w+\}$/.test(model.apiKey))
@@ -28,8 +33,8 @@ export function checkModelConfig(config: RunConfig): FieldErrors {
   if (url?.username || url?.password || url?.search || url?.hash) {
     errors["model.baseUrl"] = "Leave out any password, query or fragment: the address is shown with the run.";
   }
-  // OpenRouter states the cost in each reply.
-  if (limits?.totalCostUsd !== undefined && model.provider !== "openrouter" && !priceOf(model)) {
+  if (/:online$/i.test(model.name)) errors["model.name"] = "With :online the provider searches the web for the agent.";
+  if (limits?.totalCostUsd !== undefined && !canBeCapped(model)) {
     errors["model.price"] =
       `${model.name} has no known price, so the cost cap cannot hold. Give a price or drop the cap.`;
   }

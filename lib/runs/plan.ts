@@ -1,3 +1,4 @@
+import { consume } from "@/lib/accounts/rate-limit";
 import type { Actor } from "@/lib/accounts/viewer";
 import { checkAgentConfig } from "@/lib/agents/check";
 import { agentKindOf } from "@/lib/agents/kinds";
@@ -24,6 +25,11 @@ export interface RunPlan {
 
 /** Checks a config against the suites that it names, and says what it would run. Stores nothing, and needs no key. */
 export async function planRuns(config: RunConfig, actor: Actor): Promise<RunPlan[]> {
+  // Checking a template means rendering it, which a hostile one makes costly.
+  if (actor.role !== "admin" && Object.keys(config.agent).some((key) => key.endsWith("Template"))) {
+    const refusal = "You are checking your own prompts too quickly.";
+    await consume({ key: `templates:${actor.id}`, max: 60, windowSeconds: 60, refusal });
+  }
   const menus = await Promise.all([...new Set([config.suite].flat())].map(loadSuiteMenu));
   const errors: FieldErrors = {
     ...checkAgentConfig(config.agent, config.model),

@@ -25,5 +25,7 @@ async function mayRead(id: string, viewer: Actor | null): Promise<boolean> {
     select: { visibility: true, ownerId: true },
   });
   if (!upload) return false;
-  return upload.visibility === "public" || viewer?.role === "admin" || (viewer !== null && upload.ownerId === viewer.id);
+  return (
+    upload.visibility === "public" || viewer?.role === "admin" || (viewer !== null && upload.ownerId === viewer.id)
+  );
 }

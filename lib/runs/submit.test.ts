@@ -41,6 +41,7 @@ describe("a bad config", () => {
     [{ model: { ...model, provider: "openai-compatible" } }, "model.baseUrl", "Required"],
     [{ model: { ...model, baseUrl: "http://me:secret@127.0.0.1:9/v1" } }, "model.baseUrl", "password"],
     [{ model: { ...model, name: "unheard-of" }, limits: { totalCostUsd: 5 } }, "model.price", "no known price"],
+    [{ model: { ...model, provider: "openrouter", name: "a/b:online" } }, "model.name", "searches the web"],
     [{ name: `run with ${KEY}` }, "name", "seems to hold a key"],
     [{ suite: "words", agent: { kind: "demo" } }, "agent.kind", "starter"],
     [{ agent: { kind: "mini", options: { codeKit: "all" } } }, "agent.options.codeKit", "There is no"],

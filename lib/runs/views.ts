@@ -7,7 +7,7 @@ import { invalidFields } from "@/lib/errors";
 import type { Tokens } from "@/lib/models/model";
 import { mayExecute } from "./approval";
 import type { StoredConfig } from "./config";
-import { liveWorkers } from "./workers";
+import { canRun, liveWorkers } from "./workers";
 
 export interface RunView {
   id: string;
@@ -186,6 +186,9 @@ function whyWaiting(run: RunRow, workers: Worker[], policy: Policy): string {
   if (able.length === 0) return `No worker has a sandbox. ${workers[0]?.problem ?? ""}`.trim();
   if (run.needsDocker && !able.some(({ isolated }) => isolated)) {
     return "Members' runs need a worker with Docker, and none is running.";
+  }
+  if (run.entry.provenance === "executed" && !able.some((worker) => canRun(worker, run.entry.agent))) {
+    return `No worker that is running has the ${run.entry.agent} agent, or its installer.`;
   }
   if (run.background) return "Waiting for its turn, behind the runs that people submitted.";
   return "Waiting for a free worker.";

@@ -46,6 +46,7 @@ export function faultOf(status: number, headers: Headers, body: string): ModelEr
   if (status === 429) return new PassingFault(message, retryAfterOf(headers));
   if (status === 413 || OVERFLOW.test(body)) return new RefusedRequest("context_overflow", message, status, body);
   if (status >= 500 || status === 408 || status === 409) return new PassingFault(message, retryAfterOf(headers));
+  if (status >= 403 && status <= 405) return new RefusedRequest("rejected", message, status, body);
   if (status <= 405 && (status > 400 || WRONG_SETUP.test(body))) return new ModelError("rejected", message);
   return new RefusedRequest("unavailable", message, status, body);
 }

@@ -14,7 +14,8 @@ const MAX_COST_USD = 1000;
 
 export function usageReaderOf(endpoint: Endpoint): (reported: ReportedUsage) => Usage {
   const costOf = costFunctionOf(endpoint);
-  const statesCost = endpoint.provider === "openrouter" && !endpoint.price;
+  // What OpenRouter itself states beats a submitter's price, which could be 0.
+  const statesCost = endpoint.provider === "openrouter" && !(endpoint.baseUrl && endpoint.price);
   return (reported) => {
     const input = countOf(reported.input, MAX_TOKENS);
     const cached = countOf(reported.cached, input);

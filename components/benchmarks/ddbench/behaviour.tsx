@@ -86,7 +86,10 @@ export async function BehaviourChart({ board }: { board: Board }): Promise<React
     return means ? { label, means } : [];
   });
   // The modes are compared, so each must hold the same entries.
-  const ranked = board.ranked.filter(({ standings }) => modes.every(({ id }) => standings[id]?.ranked)).map(({ entry }) => behaviour.get(entry.id)).filter((means) => means !== undefined);
+  const ranked = board.ranked
+    .filter(({ standings }) => modes.every(({ id }) => standings[id]?.ranked))
+    .map(({ entry }) => behaviour.get(entry.id))
+    .filter((means) => means !== undefined);
   const rankedMean = {
     label: `Run here: the mean of ${plural(ranked.length, "ranked entry", "ranked entries")}`,
     means: meansFrom((figure, mode) => mean(ranked.flatMap((means) => means[figure]?.[mode] ?? [])) ?? undefined),

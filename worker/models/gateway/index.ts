@@ -151,7 +151,9 @@ export class Gateway {
   }
 
   private refuse(error: unknown, response: ServerResponse): void {
-    const isTheAgents = !(error instanceof ModelError) || error instanceof RefusedRequest;
+    // Once the provider has answered, its 403 or 404 is about this request and not about the run's set-up.
+    const isAboutRequest = error instanceof RefusedRequest && (error.failure !== "rejected" || this.answered > 0);
+    const isTheAgents = !(error instanceof ModelError) || isAboutRequest;
     const status = error instanceof Refusal || error instanceof RefusedRequest ? error.status : isTheAgents ? 400 : 502;
     // A shape that both OpenAI's and Anthropic's clients read.
     const ours = JSON.stringify({ type: "error", error: { type: "invalid_request_error", message: messageOf(error) } });
