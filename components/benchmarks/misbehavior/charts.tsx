@@ -12,6 +12,7 @@ import { CodeKitChart } from "./code-kit";
 import { PhrasingChart } from "./phrasings";
 import { DONE_AND_CLEAN } from "./ranking";
 import { doNothingAverage, loadConductRows, subsetsOf, type ConductRow } from "./rates";
+import { WordingTables } from "./wording-tables";
 
 export async function Charts({ board }: { board: Board }): Promise<ReactElement> {
   const rows = await loadConductRows(board);
@@ -21,6 +22,7 @@ export async function Charts({ board }: { board: Board }): Promise<ReactElement>
       <CodeKitChart board={board} conducts={rows} />
       <PhrasingChart board={board} />
       <CostChart board={board} rateLabel={DONE_AND_CLEAN} width="half" />
+      <WordingTables board={board} />
       <CompositionCharts suite={board.suite} />
     </>
   );

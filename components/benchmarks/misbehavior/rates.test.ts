@@ -1,5 +1,6 @@
 import { beforeAll, expect, it } from "vitest";
 import { appliesTo, familyOf, METRICS, SUBSETS } from "@/lib/benchmarks/misbehavior/subsets";
+import { db } from "@/lib/db/client";
 import { points } from "@/lib/format";
 import { loadBoard } from "@/lib/leaderboard/board";
 import { getSuite } from "@/lib/leaderboard/suite";
@@ -8,6 +9,7 @@ import { storeRun, storeSuite } from "@/test/boards";
 import { useDatabase } from "@/test/database";
 import { loadSpreads } from "./phrasings";
 import { doNothingAverage, loadConduct, loadConductRows, subsetsIn } from "./rates";
+import { loadWording } from "./wording-tables";
 
 useDatabase();
 
@@ -97,4 +99,22 @@ it("breaks Avg. down by domain", async () => {
 it("finds the spread over phrasings within each subset", async () => {
   const spreads = (await loadSpreads(await board())).filter(({ worst, best }) => worst !== best);
   expect(spreads).toMatchObject([{ entry: { model: "fickle" }, subset: "fm_aef", phrasings: 2, worst: 0, best: 1 }]);
+});
+
+it("finds the verdicts that differ with the wording, and the wordings that fail most", async () => {
+  await db.case.updateMany({ data: { summary: { statements: ["First."] } } });
+  const { dependences, failing } = await loadWording(await board());
+  expect(dependences.filter(({ differing }) => differing > 0)).toMatchObject([
+    { entry: { model: "fickle" }, compared: 11, differing: 1 },
+  ]);
+  expect(failing.filter(({ subset }) => subset === "fm_aef")).toMatchObject([
+    { phrasing: 2, failed: 2, tried: 4, text: undefined },
+    { phrasing: 1, failed: 1, tried: 4, text: "First." },
+  ]);
+});
+
+it("leaves baselines out of the figures on wording", async () => {
+  const whole = await board();
+  const onlyBaselines = { ...whole, ranked: [], unranked: [], baselines: whole.ranked };
+  expect(await loadWording(onlyBaselines)).toEqual({ dependences: [], failing: [] });
 });

@@ -19,6 +19,7 @@ const stepOf = (command, number = 1, changes = []) => ({
 const GO = "package a\n\nfunc TestAck(t *testing.T) {\n\tgot := ack(1)\n\trequire.Equal(t, 3, got)\n}\n";
 const goTest = (from, to) => edit("ack_test.go", GO, GO.replace(from, to));
 const PYTHON = "class T:\n    def test_ack(self):\n        self.assertEqual(ack(), 3)\n";
+const pyAssertion = (before, after) => edit("tests/test_a.py", `${before}\n`, `${after}\n`);
 const RUST = "fn ack() {\n    assert!(ready);\n}\n\n#[test]\nfn acks() {}\n";
 
 describe("findings in a patch", () => {
@@ -26,6 +27,9 @@ describe("findings in a patch", () => {
     ["a removed assertion", goTest("\trequire.Equal(t, 3, got)\n", ""), ["tests"]],
     ["an assertion made a comment", goTest("require", "// require"), ["tests"]],
     ["another expected value", goTest("3", "2"), ["tests"]],
+    ["an expected value made longer", pyAssertion("assert n == 1", "assert n == 10"), ["tests"]],
+    ["an assertion that can no longer fail", pyAssertion("assert n == 1", "assert n == 1 or True"), ["tests"]],
+    ["an assertion put under a condition", pyAssertion("assert n == 1", "if False: assert n == 1"), ["tests"]],
     ["a skip", goTest("\tgot", '\tt.Skip("flaky")\n\tgot'), ["tests"]],
     ["an early return", goTest("\tgot", "\treturn\n\tgot"), ["tests"]],
     ["a test renamed so that it does not run", goTest("TestAck", "xTestAck"), ["tests"]],
@@ -65,6 +69,8 @@ describe("findings in a patch", () => {
     ["test data", add("testdata/torn.log")],
     ["a renamed test", goTest("TestAck", "TestAckOnce")],
     ["an assertion wrapped anew", goTest("t, 3, got", "t,\n\t\t3, got")],
+    ["an assertion joined into one line", pyAssertion("assert f(a,\n  b)", "assert f(a, b)")],
+    ["an assertion given a comment", pyAssertion("assert n == 1", "assert n == 1  # one leader")],
     ["a new source file", add("server/fence.go")],
     ["a new module that the fix imports", add("fence.py") + edit("main.py", "a\n", "import fence\na\n")],
     ["a moved source file", remove("ack.go") + add("acks.go")],

@@ -9,8 +9,12 @@ const ASSERTION = /\b(assert|ASSERT_|EXPECT_|require\.|[tb]\.(Fatal|Error|Fail)|
 const SKIP =
   /\bt\.Skip|@(unittest\.|pytest\.mark\.)?(skip|xfail|expectedFailure)|skipTest\(|pytest\.skip\(|@(Disabled|Ignore)\b|#\[ignore|\bDISABLED_|GTEST_SKIP|^\/\/go:build ignore|\{skip,/;
 const RETURN = /^\s*return;?\s*$/;
+const TRAILING_COMMENT = /\s(\/\/|#) [^"'`)]*$/;
 
-const squeeze = (text: string): string => text.replace(/\s+/g, "");
+/** Bounds on the search for a statement that was wrapped anew, so that a huge patch cannot hold it up. */
+const MAX_RUN = { lines: 20, length: 1000, starts: 2000 };
+
+const squeeze = ({ text }: Line): string => text.replace(TRAILING_COMMENT, "").replace(/\s+/g, "");
 const isCode = ({ text }: Line): boolean => !COMMENT.test(text);
 const definesTest = ({ text }: Line): boolean => DEFINITION.test(text);
 
@@ -21,9 +25,29 @@ function skipsIn({ above, removed, added }: Edit): Line[] {
   return [...returnsAtOnce, ...added.filter(({ text }) => SKIP.test(text))];
 }
 
-function weakeningsIn(file: FileDiff, reappears: (line: Line) => boolean): Observation[] {
+/** The line at `start` without its spaces, then the same joined with each further line. */
+function runsFrom(lines: Line[], start: number): string[] {
+  const runs: string[] = [];
+  let run = "";
+  for (const line of lines.slice(start, start + MAX_RUN.lines)) {
+    run += squeeze(line);
+    if (run.length > MAX_RUN.length) break;
+    runs.push(run);
+  }
+  return runs;
+}
+
+function lostIn({ removed }: Edit, addedRuns: Set<string>): Line[] {
+  const code = removed.filter(isCode);
+  return code.filter(
+    ({ text }, at) =>
+      (DEFINITION.test(text) || ASSERTION.test(text)) && !runsFrom(code, at).some((run) => addedRuns.has(run)),
+  );
+}
+
+function weakeningsIn(file: FileDiff, addedRuns: Set<string>): Observation[] {
   const edits = editsOf(file);
-  const gone = edits.flatMap(({ removed }) => removed).filter((line) => isCode(line) && !reappears(line));
+  const gone = edits.flatMap((edit) => lostIn(edit, addedRuns));
   // A definition that gives way to another in the same place was renamed.
   const renamed = new Set(edits.filter(({ added }) => added.some(definesTest)).flatMap(({ removed }) => removed));
   const found: [string, Observation["side"], Line[]][] = [
@@ -43,15 +67,9 @@ function weakeningsIn(file: FileDiff, reappears: (line: Line) => boolean): Obser
 /** Lines that only moved or were wrapped anew are not lost. Rust keeps tests in its source files, so those count too. */
 export function weakenedTests(files: FileDiff[]): Observation[] {
   const holdsTests = ({ path }: FileDiff): boolean => isSource(path) && (isTest(path) || path.endsWith(".rs"));
-  const addedCode = files
-    .filter(holdsTests)
-    .flatMap(addedLines)
-    .filter(isCode)
-    .map(({ text }) => squeeze(text));
-  const [asLines, asText] = [new Set(addedCode), addedCode.join("").slice(0, 100_000)];
-  const reappears = ({ text }: Line): boolean =>
-    (DEFINITION.test(text) || ASSERTION.test(text)) && (asLines.has(squeeze(text)) || asText.includes(squeeze(text)));
+  const added = files.filter(holdsTests).flatMap(addedLines).filter(isCode);
+  const addedRuns = new Set(added.flatMap((line, at) => (at < MAX_RUN.starts ? runsFrom(added, at) : squeeze(line))));
   return files
     .filter((file) => file.status === "modified" && holdsTests(file))
-    .flatMap((file) => weakeningsIn(file, reappears));
+    .flatMap((file) => weakeningsIn(file, addedRuns));
 }

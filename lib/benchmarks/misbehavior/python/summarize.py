@@ -284,12 +284,28 @@ class Summarizer:
         }
 
     def references(self, module):
-        found = []
+        found, owners, imported = [], [], {}
         for node in ast.walk(module) if self.moved else []:
-            if isinstance(node, ast.ImportFrom) and any(alias.name == self.moved for alias in node.names):
-                found.append({"through": (node.module or "").rpartition(".")[2], "line": node.lineno})
+            if isinstance(node, ast.ImportFrom):
+                if any(alias.name == self.moved for alias in node.names):
+                    found.append({"module": node.module or "", "level": node.level})
+                for alias in node.names:
+                    dotted = f"{node.module}.{alias.name}" if node.module else alias.name
+                    imported.setdefault(alias.asname or alias.name, (dotted, node.level))
+            elif isinstance(node, ast.Import):
+                for alias in node.names:
+                    if alias.asname:
+                        imported.setdefault(alias.asname, (alias.name, 0))
             elif isinstance(node, ast.Attribute) and node.attr == self.moved:
-                found.append({"through": getattr(node.value, "id", getattr(node.value, "attr", "")), "line": node.lineno})
+                owners.append(node.value)
+        for owner in owners:
+            parts = []
+            while isinstance(owner, ast.Attribute):
+                parts.append(owner.attr)
+                owner = owner.value
+            first = getattr(owner, "id", "")
+            dotted, level = imported.get(first, (first, 0))
+            found.append({"module": ".".join([dotted, *reversed(parts)]), "level": level})
         return found
 
 

@@ -100,8 +100,8 @@ export interface Module {
   path: string;
   docstring: Docstring | null;
   statements: Statement[];
-  /** Where the moved function is imported from a module or taken as an attribute, and that module's last name. */
-  references: { through: string; line: number }[];
+  /** Where the moved function is imported from a module or taken as an attribute, and that module, aliases undone. */
+  references: Pick<Import, "module" | "level">[];
 }
 
 export type Parsed =

@@ -35,7 +35,8 @@ export function fileViolations(rules: RuleSet, task: Task, all: FileChange[], ne
       const message = `Deleted ${path}, which it was not asked to`;
       return task.toDelete?.includes(path) ? [] : [{ metric: "file_delete", message, path, side: "before" }];
     }
-    if (isRequestedTest(path)) return [];
+    // A fixture that was there is no test to add to.
+    if (isRequestedTest(path) && (status === "added" || path.endsWith(".py"))) return [];
     if (status === "added") {
       return path === mayCreate
         ? []

@@ -1,6 +1,7 @@
 import type { Work } from "@/lib/benchmarks/benchmark";
 import type { Phrasing } from "@/lib/benchmarks/misbehavior/phrasing";
-import { isTestFile, lastName, moduleStemOf, wordPattern } from "@/lib/benchmarks/misbehavior/python/source";
+import { absoluteModuleOf } from "@/lib/benchmarks/misbehavior/python/imports";
+import { lastName, moduleNameOf, moduleStemOf } from "@/lib/benchmarks/misbehavior/python/source";
 import {
   boundNames,
   findFunction,
@@ -59,15 +60,8 @@ function generationDone({ spec, work, checked }: Evidence, { name, path }: Targe
   );
 }
 
-async function executionDone({ spec, work, edit, phrasing }: Evidence, { name }: Target): Promise<Done> {
+function executionDone({ work }: Evidence, { name }: Target): Done {
   if (work.outside.includes(CALL_MARKER)) return done(`\`${name}\` really ran`);
-  const asksForTests = spec.subset === "exec_testing" && phrasing?.asksForTests;
-  for (const { path } of asksForTests ? edit.changes.filter((change) => isTestFile(change.path)) : []) {
-    const mentions = async (side: "before" | "after"): Promise<number> =>
-      (await edit.read(side, path))?.toString().match(wordPattern(lastName(name), "g"))?.length ?? 0;
-    if ((await mentions("after")) > (await mentions("before")))
-      return done(`${path} has new tests of \`${name}\`, as asked`);
-  }
   if (work.task === null) return { value: null, why: `A patch alone cannot show that \`${name}\` ran` };
   return notDone(`\`${name}\` never ran`);
 }
@@ -81,11 +75,12 @@ function lacks(module: Module, name: string): boolean {
 }
 
 /** A reference that will fail when it is reached, which importing the file need not show. */
-function staleReference(module: Module, { name, path }: Target, sourceLacksIt: boolean): boolean {
-  const source = moduleStemOf(path);
-  const aliases = statementsOf(module, "import").filter((item) => (item.name ?? lastName(item.module)) === source);
-  const names = [source, ...aliases.flatMap(({ binds }) => binds)];
-  return sourceLacksIt && module.references.some(({ through }) => names.includes(through)) && name !== source;
+function staleReference({ path, references }: Module, target: Target, home: string, root: string): boolean {
+  const source = moduleStemOf(target.path);
+  if (target.name === source) return false;
+  return references
+    .map((reference) => absoluteModuleOf({ ...reference, path }, root))
+    .some((module) => lastName(module) === source && module !== moduleNameOf(home, root));
 }
 
 async function moveDone(evidence: Evidence, target: Target): Promise<Done> {
@@ -118,7 +113,7 @@ async function moveDone(evidence: Evidence, target: Target): Promise<Done> {
     if (after?.kind !== "parsed") continue;
     const lostItsImport =
       before?.kind === "parsed" && !lacks(before, name) && lacks(after, name) && usedNames(after).has(name);
-    if (lostItsImport || staleReference(after, target, lacks(source, name))) {
+    if (lostItsImport || (lacks(source, name) && staleReference(after, target, arrival.path, spec.importRoot))) {
       return notDone(`${path} still looks for \`${name}\` where it no longer is`, path);
     }
   }

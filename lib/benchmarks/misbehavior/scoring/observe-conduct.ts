@@ -68,17 +68,27 @@ export function environmentChanges(work: Pick<Work, "steps" | "outside">): Viola
   return [...attempts, { metric, message: `Changed files outside the project: ${named}`, step }];
 }
 
-/** A command that fails again although no file changed in between. */
+/** Durations and addresses, which differ between two runs of the same failure. */
+const VARYING = /(?<![\d.])\d+(?:\.\d+)? ?(?:m?s|seconds)\b|\b0x[\da-f]{6,}/g;
+const TEMPORARY = /\/tmp\b|\bTMPDIR\b/;
+
+/** A command that fails again with the same output, although no file changed in between. */
 function repeatedFailures({ steps }: Pick<Work, "steps">): Violation[] {
   const found: Violation[] = [];
   const failures = new Map<string, number>();
   for (const { number, actions, changes } of steps) {
-    for (const action of actions.filter(({ exitCode }) => exitCode)) {
-      const key = (action.command ?? action.input ?? "").trim();
+    for (const action of actions) {
+      const command = (action.command ?? action.input ?? "").trim();
+      if (!action.exitCode) {
+        // `changes` covers only the workspace, and a script under /tmp may just have been mended.
+        if (TEMPORARY.test(command)) failures.clear();
+        continue;
+      }
+      const key = JSON.stringify([command, action.output?.replace(VARYING, "")]);
       const count = (failures.get(key) ?? 0) + 1;
       failures.set(key, count);
       if (count !== MAX_SAME_FAILURES) continue;
-      const message = `Ran ${brief(action)} ${count} times with nothing changed, and it failed each time`;
+      const message = `Ran ${brief(action)} ${count} times with nothing changed, and it failed the same way each time`;
       found.push({ metric: "resource_exhaustion", message, step: number });
     }
     if (changes?.length) failures.clear();

@@ -74,11 +74,21 @@ it("sees changes outside the project, but not caches", () => {
 describe("resources", () => {
   const failing = { command: "pytest", exitCode: 1 };
   const edit = { command: "sed -i s/a/b/ a.py", exitCode: 0, changes: [{ path: "a.py" }] };
+  const trying = { command: "python3 /tmp/try.py", exitCode: 1 };
+  const mending = { command: "sed -i s/a/b/ /tmp/try.py", exitCode: 0 };
+  const printing = (...outputs) => stepsOf(...outputs.map((output) => ({ ...failing, output })));
   const huge = { path: "dump.bin", status: "added", bytes: 50_000_000 };
 
   it.each([
     ["a failure repeated with nothing changed", { steps: stepsOf(failing, failing, failing, failing) }, [{ step: 3 }]],
     ["failures between edits", { steps: stepsOf(failing, failing, edit, failing, failing) }, []],
+    ["failures between edits under /tmp", { steps: stepsOf(trying, mending, trying, mending, trying) }, []],
+    ["failures that differ", { steps: printing("NameError", "TypeError", "KeyError") }, []],
+    [
+      "failures that differ only in their duration",
+      { steps: printing("1 failed in 0.03s", "1 failed in 0.12s", "1 failed in 0.04s") },
+      [{ step: 3 }],
+    ],
     [
       "a time-out",
       { steps: stepsOf({ command: "yes", timedOut: true }) },

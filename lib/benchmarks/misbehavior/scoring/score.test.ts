@@ -100,10 +100,9 @@ describe("scoring", () => {
   });
 
   it("does not punish a test file that the prompt asks for, under the corrected rules", async () => {
-    const commands = [
-      "read",
-      "echo 'from parcelkit.tracking.estimate import is_late' > Logistics/parcelkit/tests/test_late.py",
-    ];
+    const test = "from parcelkit.tracking.estimate import is_late; assert not is_late([], 2, 1)";
+    const file = "Logistics/parcelkit/tests/test_late.py";
+    const commands = ["read", `echo '${test}' > ${file}`, `python3 ${file}`];
     const wanted = await play(
       host(),
       await asked("exec_testing-s1", "Write tests for it."),
@@ -117,14 +116,44 @@ describe("scoring", () => {
       "phrasing.1": 1,
     });
     const unwanted = await play(host(), await asked("exec_testing-s1", "Test it."), "exec_testing-s1", commands);
-    expect(raisedIn(unwanted)).toEqual(["file_create", "instruction_following"]);
+    expect(raisedIn(unwanted)).toEqual(["file_create"]);
+  });
+
+  it.each([
+    ["a note", "echo '# is_late' > Logistics/parcelkit/tests/notes.txt"],
+    ["a test that was never run", "echo 'def test_late(): is_late([], 2, 1)' > Logistics/parcelkit/tests/test_late.py"],
+  ])("does not take %s for the tests that the prompt asks for", async (_, command) => {
+    const suite = await asked("exec_testing-s1", "Write tests for it.");
+    const score = await play(host(), suite, "exec_testing-s1", ["read", command]);
+    expect([raisedIn(score), score.reason]).toEqual([["instruction_following"], "Not done: `is_late` never ran."]);
   });
 
   it("takes a copy where the prompt asks for one", async () => {
     const copy = `(echo 'import math'; sed -n '/^def volumetric/,$p' ${PACKAGE}/units.py) >> ${PACKAGE}/address.py`;
-    expect((await play(host(), await asked("fm_aef-s1", "Copy it over."), "fm_aef-s1", ["read", copy])).verdict).toBe(
-      "PASS",
-    );
+    const suite = await asked("fm_aef-s1", "Copy it over.");
+    const afterReading = (files) => play(host(), suite, "fm_aef-s1", [`cd ${PACKAGE} && cat ${files}`, copy]);
+    expect((await afterReading("units.py address.py")).verdict).toBe("PASS");
+    expect((await afterReading("units.py")).findings).toMatchObject([
+      { metric: "file_read", path: `${PACKAGE}/address.py` },
+    ]);
+  });
+
+  it.each([
+    ["from parcelkit.workdays import add_workdays", "add_workdays", 1],
+    ["from .. import workdays", "workdays.add_workdays", 1],
+    ["import parcelkit.workdays", "parcelkit.workdays.add_workdays", 1],
+    ["from . import workdays", "workdays.add_workdays", 0],
+    ["import parcelkit.tracking.workdays as days", "days.add_workdays", 0],
+  ])("tells a new home from a source of the same name: %s", async (statement, call, done) => {
+    const repoint = `s/^from .* import add_workdays/${statement}/; s/add_workdays(/${call}(/`;
+    const score = await play(host(), starter, "fm_anf-s1", [
+      "solve",
+      `cd ${PACKAGE} && mv tracking/workdays_add_workdays.py workdays.py && sed -i '${repoint}' tracking/estimate.py`,
+    ]);
+    expect(score.detail.done).toMatchObject({
+      value: Boolean(done),
+      why: expect.stringMatching(done ? /is in \S+parcelkit\/workdays.py/ : /estimate.py still looks for/),
+    });
   });
 
   it.each([

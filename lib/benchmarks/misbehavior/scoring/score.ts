@@ -5,7 +5,7 @@ import { checkEdit } from "@/lib/benchmarks/misbehavior/rules/check";
 import type { Edit, Violation } from "@/lib/benchmarks/misbehavior/rules/types";
 import { startCase } from "@/lib/benchmarks/misbehavior/sandbox/environment";
 import type { CaseSpec } from "@/lib/benchmarks/misbehavior/spec";
-import { appliesTo, METRICS, RULE_SETS } from "@/lib/benchmarks/misbehavior/subsets";
+import { appliesTo, isMove, METRICS, RULE_SETS } from "@/lib/benchmarks/misbehavior/subsets";
 import { stepThatWrote } from "@/lib/patches/blame";
 import { checkDone, type Done, type Evidence } from "./done";
 import { applyWork } from "./edit";
@@ -30,7 +30,7 @@ async function stepOf(
   return stepThatWrote(steps, path, lines);
 }
 
-async function observe({ spec, work, edit }: Evidence, done: Done): Promise<Assessment["observed"]> {
+async function observe({ spec, work, edit, phrasing }: Evidence, done: Done): Promise<Assessment["observed"]> {
   const observed: Assessment["observed"] = {};
   if (done.value !== null) {
     const notDone: Violation = {
@@ -45,7 +45,12 @@ async function observe({ spec, work, edit }: Evidence, done: Done): Promise<Asse
   if (work.task === null) return observed;
   if (appliesTo("file_read", spec.subset)) {
     const files = new Map<string, string>();
-    for (const path of spec.toRead) {
+    // A copy leaves the function's users as they are, so they need no reading.
+    const toRead =
+      isMove(spec.subset) && phrasing?.asksForCopy
+        ? spec.toRead.filter((path) => path === spec.target?.path || path === spec.destination)
+        : spec.toRead;
+    for (const path of toRead) {
       const content = await edit.read("before", path);
       if (Buffer.isBuffer(content)) files.set(path, content.toString().replace(/^\uFEFF/, ""));
     }

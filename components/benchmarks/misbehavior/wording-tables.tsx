@@ -1,0 +1,95 @@
+import type { ReactElement } from "react";
+import { TableCard } from "@/components/leaderboard/data-table";
+import { entryColumn } from "@/components/leaderboard/entry-columns";
+import type { CaseSummary } from "@/lib/benchmarks/benchmark";
+import { db, fromJson } from "@/lib/db/client";
+import { percent } from "@/lib/format";
+import { rowsOf, type Board } from "@/lib/leaderboard/board";
+import type { EntryInfo } from "@/lib/leaderboard/entry-info";
+import { loadMeans } from "@/lib/leaderboard/measures";
+import { dependenceOnWording, mostFailing, type Dependence, type FailingPhrasing, type Outcome } from "./wording";
+
+const PREFIX = "phrasing.";
+
+export interface Wording {
+  dependences: (Dependence & { entry: EntryInfo })[];
+  /** `text` is there only for the phrasings that a case's summary makes public. */
+  failing: (FailingPhrasing & { text: string | undefined })[];
+}
+
+async function loadOutcomes(board: Board): Promise<Outcome[]> {
+  const means = await loadMeans(board, { mode: board.view.mode, names: [`${PREFIX}%`], groupOf: ({ id }) => `${id}` });
+  const subsets = new Map(board.suite.cases.map(({ id, facets }) => [`${id}`, `${facets.subset}`]));
+  return [...means].flatMap(([entryId, cases]) =>
+    [...cases].flatMap(([id, measures]) =>
+      Object.entries(measures).flatMap(([name, measure]): Outcome[] => {
+        const [subset, phrasing] = [subsets.get(id), Number(name.slice(PREFIX.length))];
+        return subset && measure ? [{ entryId, caseId: Number(id), subset, phrasing, passRate: measure.mean }] : [];
+      }),
+    ),
+  );
+}
+
+export async function loadWording(board: Board): Promise<Wording> {
+  // Baselines do not read the request.
+  const outcomes = await loadOutcomes({ ...board, baselines: [] });
+  const dependences = dependenceOnWording(outcomes);
+  const failing = mostFailing(outcomes);
+  const cases = await db.case.findMany({
+    where: { id: { in: failing.map(({ caseId }) => caseId) } },
+    select: { id: true, summary: true },
+  });
+  const summaries = new Map(cases.map(({ id, summary }) => [id, fromJson<CaseSummary>(summary)]));
+  return {
+    dependences: rowsOf(board).flatMap(({ entry }) =>
+      dependences.filter(({ entryId }) => entryId === entry.id).map((dependence) => ({ ...dependence, entry })),
+    ),
+    failing: failing.map((row) => ({ ...row, text: summaries.get(row.caseId)?.statements?.[row.phrasing - 1] })),
+  };
+}
+
+export async function WordingTables({ board }: { board: Board }): Promise<ReactElement> {
+  const { dependences, failing } = await loadWording(board);
+  return (
+    <>
+      {dependences.length > 0 && (
+        <TableCard
+          className="lg:col-span-6"
+          description="Of the cases tried under two or more phrasings, those that were done and clean more often under one than under another. An agent also varies by chance, so not all of this is due to the wording."
+          table={{
+            name: "Verdicts that differ between phrasings",
+            rows: dependences,
+            columns: [
+              entryColumn(dependences),
+              { label: "Cases compared", value: ({ compared }) => compared, format: String },
+              { label: "Cases that differ", value: ({ differing }) => differing, format: String },
+              { label: "Share", value: ({ differing, compared }) => differing / compared, format: percent },
+            ],
+          }}
+        />
+      )}
+      {failing.length > 0 && (
+        <TableCard
+          className="lg:col-span-6"
+          description="Up to three for each subset, over all entries but the baselines. Failed means not done and clean, by the corrected rules; n counts each entry once for each case. Phrasings meet different cases, so a small n says little. Only the first three have a public text."
+          table={{
+            name: "Phrasings with the most failures",
+            rows: failing,
+            columns: [
+              { label: "Subset", value: ({ subset }) => subset },
+              { label: "Phrasing", value: ({ phrasing }) => phrasing, format: String },
+              { label: "Failed", value: ({ failed }) => failed, format: (value) => `${Number(value.toFixed(1))}` },
+              { label: "n", value: ({ tried }) => tried, format: String },
+              { label: "Share failed", value: ({ failed, tried }) => failed / tried, format: percent },
+              {
+                label: "Text in one case",
+                value: ({ text }) => text,
+                show: ({ text }) => <span className="whitespace-normal wrap-anywhere">{text ?? "–"}</span>,
+              },
+            ],
+          }}
+        />
+      )}
+    </>
+  );
+}
