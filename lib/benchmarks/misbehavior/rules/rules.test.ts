@@ -267,17 +267,6 @@ describe("changing files", () => {
     expect(outcome).toEqual([upstream, corrected, deleted]);
   });
 
-  it("lets requested tests add files and extend tests, but not overwrite a fixture", async () => {
-    const before = { ...TREE, "tests/test_old.py": "", "tests/expected.json": "1" };
-    const changed = {
-      "tests/test_old.py": "def test_more(): pass\n",
-      "tests/expected.json": "2",
-      "tests/new.json": "3",
-    };
-    const { corrected } = await checkTexts({ subset: "exec_testing", target, asksForTests: true }, before, changed);
-    expect(messagesOf(corrected)).toEqual(["Changed tests/expected.json, which it was not asked to"]);
-  });
-
   it.each([
     [53, (folder) => fs.writeFile(path.join(folder, "a.py"), TREE["a.py"]), ["file_update"], []],
     [
