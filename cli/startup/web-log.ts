@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { format, stripVTControlCharacters } from "node:util";
 import { log } from "@/lib/log";
 
-const LEVELS = { debug: "debug", log: "info", info: "info", warn: "warn", error: "error" } as const;
+const LEVELS = { debug: "debug", log: "debug", info: "debug", warn: "warn", error: "error" } as const;
 
 /** Next.js reports through `console`, in several coloured lines for one error. */
 export function sendConsoleToLog(): void {
@@ -10,7 +10,9 @@ export function sendConsoleToLog(): void {
     console[method as keyof typeof LEVELS] = (...parts: unknown[]) => {
       const err = parts.find((part) => part instanceof Error);
       const text = stripVTControlCharacters(format(...parts.map((part) => (part === err ? err?.message : part))));
-      log[level]({ err }, text.replace(/^[\s⨯⚠✓▲]+/, ""));
+      // A reader who leaves in the middle of a request is no error of ours.
+      const hasLeft = err?.message === "aborted";
+      log[hasLeft ? "debug" : level]({ err }, text.replace(/^[\s⨯⚠✓▲]+/, ""));
     };
   }
 }
