@@ -5,7 +5,7 @@ import { QUEUES, TrialJob } from "@/lib/runs/queues";
 import type { ManagedHost } from "@/worker/sandboxes";
 import { type Claim, claimTrial } from "./claim";
 import { coalesce } from "./coalesce";
-import { runTrial } from "./trial";
+import { runTrial, WORKER_STOPPING } from "./trial";
 
 export interface JobsOptions {
   boss: PgBoss;
@@ -58,7 +58,7 @@ export class TrialJobs {
   }
 
   abortAll(): void {
-    for (const { stop } of this.held) stop.abort(new Error("The worker is stopping."));
+    for (const { stop } of this.held) stop.abort(WORKER_STOPPING);
   }
 
   private async fetch(): Promise<void> {

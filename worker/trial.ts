@@ -17,6 +17,9 @@ import { commitAttempt, commitError, commitScoring, loadWork, type TrialIds } fr
 
 const MOST_REFUSALS = 3;
 
+/** The one reason for an abort that leaves the trial this worker's to pass on. */
+export const WORKER_STOPPING = new Error("The worker is stopping.");
+
 export interface TrialTools {
   host: ManagedHost;
   boss: PgBoss;
@@ -47,7 +50,7 @@ export async function runTrial(claim: Claim, tools: TrialTools): Promise<void> {
       await commit(claim, signal, (tx) => commitAttempt(tx, claim, attempt, tools));
     });
   } catch (error) {
-    if (signal.aborted) return handBack(claim);
+    if (signal.aborted) return signal.reason === WORKER_STOPPING ? handBack(claim) : countLateSpend(claim);
     // A worker that was given up for dead finds its sandbox gone. That is no result.
     if (isDatabaseFault(error) || !(await tools.stillHeld())) throw error;
     await fail(claim, error, redactKeys(messageOf(error), apiKey), signal);

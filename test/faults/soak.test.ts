@@ -97,7 +97,10 @@ it(
     const random = randomFrom(`${SEED} kills`);
     const kill = {
       async worker() {
-        const index = Math.floor(random() * workers.length);
+        // One that is in the middle of an attempt, where there is one.
+        const open = await db.attempt.findMany({ where: { finishedAt: null } });
+        const busy = workers.filter(({ id }) => open.some(({ workerId }) => workerId === id));
+        const index = Math.max(0, workers.indexOf(busy[Math.floor(random() * busy.length)]));
         await workers[index].stop("SIGKILL");
         workers[index] = await startWorkerProcess(SLOTS);
       },

@@ -1,4 +1,4 @@
-import { beforeAll, expect, it } from "vitest";
+import { beforeAll, beforeEach, expect, it } from "vitest";
 import { db } from "@/lib/db/client";
 import { QUEUES } from "@/lib/runs/queues";
 import { addInstantSuite, FIX } from "@/test/instant-suite";
@@ -9,6 +9,8 @@ import { processes, sandboxFolders, startWorkerProcess, until } from "./support"
 
 useInstance();
 beforeAll(() => addInstantSuite("instant", 1));
+// The workers that earlier tests killed would count as live for a while.
+beforeEach(() => db.worker.deleteMany());
 
 const ONE_TRIAL = { suite: "instant", modes: ["symptom"] };
 const trialOf = (runId) =>
