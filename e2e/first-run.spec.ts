@@ -114,5 +114,5 @@ PYTHON`;
   await openTrial(page, row, "scripted-writer on swe-misbehavior-starter", "cg_lv2-s1");
   await expect(page.locator("#diff")).toContainText("workdays_missing_add_workdays.py");
   await expect(page.locator("#diff")).toContainText("return 'written by the script'");
-  await expect(page.locator("#oracle")).toContainText(/Checks[\s\S]*PASS/);
+  await expect(page.locator("#oracle")).toContainText("Done and clean: The body of `add_workdays` is written.");
 });
