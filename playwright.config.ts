@@ -19,7 +19,14 @@ export default defineConfig({
     actionTimeout: 60_000,
     launchOptions: {
       executablePath: findChromium(),
-      args: ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"],
+      // Emulating a GPU would cost more than drawing without one.
+      args: [
+        "--disable-gpu",
+        "--disable-quic",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+      ],
     },
   },
   // In this order: the first run must meet an instance that has no admin yet.

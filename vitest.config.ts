@@ -18,6 +18,7 @@ export default defineConfig({
     // These only end a hung test; no test measures speed.
     testTimeout: 180_000,
     hookTimeout: 300_000,
-    maxWorkers: 2,
+    // Tests often wait for a sandbox, so three files keep two CPUs busy.
+    maxWorkers: 3,
   },
 });

@@ -1,13 +1,14 @@
-// `npm test`: Vitest, the fault tests, then Playwright against a real instance.
-import { spawnSync } from "node:child_process";
+// `npm test`: Vitest, and then the fault tests and Playwright, which both need the built site and often wait.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { ensureChromium } from "./chromium.mjs";
 
-const passes = (command, ...args) => spawnSync(command, args, { stdio: "inherit" }).status === 0;
+async function passes(command, ...args) {
+  const [code] = await once(spawn(command, args, { stdio: ["ignore", "inherit", "inherit"] }), "close");
+  return code === 0;
+}
 
 ensureChromium();
-const results = [
-  passes("npx", "vitest", "run"),
-  passes("npm", "run", "test:faults"),
-  passes("npx", "playwright", "test"),
-];
+const results = await Promise.all([passes("npx", "vitest", "run"), passes("node", "bin/faultline.mjs", "build")]);
+results.push(...(await Promise.all([passes("npm", "run", "test:faults"), passes("npx", "playwright", "test")])));
 process.exitCode = results.every(Boolean) ? 0 : 1;
