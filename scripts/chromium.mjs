@@ -3,12 +3,12 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import { chromium } from "@playwright/test";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+// The headless shell comes first: it has no browser window to build for each test.
+const NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 
 export function findChromium() {
-  const onPath = (process.env.PATH ?? "")
-    .split(path.delimiter)
-    .flatMap((dir) => NAMES.map((name) => path.join(dir, name)));
+  const folders = (process.env.PATH ?? "").split(path.delimiter);
+  const onPath = NAMES.flatMap((name) => folders.map((folder) => path.join(folder, name)));
   return [process.env.CHROMIUM_PATH, ...onPath, chromium.executablePath()].find((file) => file && existsSync(file));
 }
 
