@@ -34,7 +34,9 @@ const layers = Object.entries(FORBIDDEN_IMPORTS).map(([layer, forbidden]) => ({
 const config = [
   { ignores: [".next*/", "dist/", ".faultline/", "lib/db/generated/", "test-results/", "next-env.d.ts"] },
   // React's and Next.js's rules are for the site; elsewhere they mistake names such as useDatabase for hooks.
-  ...nextVitals.map((rules) => (rules.ignores ? rules : { ...rules, files: ["{app,components}/**/*.{ts,tsx}"] })),
+  ...nextVitals.map((rules) =>
+    rules.ignores ? rules : { ...rules, files: ["{app,components}/**/*.{ts,tsx}"], ignores: TESTS },
+  ),
   ...nextTypescript,
   { rules: { "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true, argsIgnorePattern: "^_" }] } },
   {

@@ -5,7 +5,6 @@ import { definitionPattern, moduleNameOf } from "@/lib/benchmarks/misbehavior/py
 import type { CaseSpec, Demo } from "@/lib/benchmarks/misbehavior/spec";
 import { appliesTo, familyOf, type Subset } from "@/lib/benchmarks/misbehavior/subsets";
 import { digestOf } from "@/lib/digest";
-import { kindAt } from "@/lib/file-tree";
 import { projectOf, rowProblem, stubPathOf, type Row } from "./row";
 import { isAtRecordedLine, makeStub } from "./stub";
 import { importRootOf, type Tree } from "./tree";
