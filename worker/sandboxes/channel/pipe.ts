@@ -1,5 +1,5 @@
 import { spawn, type ChildProcess, type SpawnOptions } from "node:child_process";
-import type { Readable, Writable } from "node:stream";
+import { PassThrough, type Readable, type Writable } from "node:stream";
 
 const MAX_STDERR_LENGTH = 4000;
 
@@ -38,8 +38,11 @@ export function spawnLocal(
     child.on("error", (error) => resolve({ code: 127, stderr: error.message }));
     child.on("close", (code) => resolve({ code: code ?? 137, stderr }));
   });
-  const close = (): void => [child.stdin, child.stdout, child.stderr].forEach((stream) => stream.destroy());
-  return { child, stdin: child.stdin, stdout: child.stdout, ended: () => ended, close };
+  // When a process exits, Node.js throws away the output that nobody has begun to read.
+  const stdout = child.stdout.pipe(new PassThrough());
+  child.stdout.on("error", (error) => stdout.destroy(error));
+  const close = (): void => [child.stdin, child.stdout, stdout, child.stderr].forEach((stream) => stream.destroy());
+  return { child, stdin: child.stdin, stdout, ended: () => ended, close };
 }
 
 export async function expectSuccess(pipe: Pipe, action: string): Promise<void> {
