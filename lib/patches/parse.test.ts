@@ -61,6 +61,8 @@ new file mode 120000
   it.each([
     ["as it is", (text: string) => text],
     ["with CRLF", (text: string) => text.replaceAll("\n", "\r\n")],
+    ["with CR alone", (text: string) => text.replaceAll("\n", "\r")],
+    ["with padded lines", (text: string) => text.replaceAll("\n", "  \n")],
     ["with a byte order mark", (text: string) => `\uFEFF${text}`],
     ["with no final newline", (text: string) => text.trimEnd()],
     ["with trailing spaces stripped", (text: string) => text.replace(/ +$/gm, "")],
@@ -71,6 +73,32 @@ new file mode 120000
       { path: "x", status: "modified", added: 1, removed: 1 },
       { path: "y", status: "added", added: 1, removed: 0 },
     ]);
+  });
+
+  it.each([
+    ["a space after each line", (text: string) => text.replaceAll("\n", " \n")],
+    ["two spaces after each line", (text: string) => text.replaceAll("\n", "  \n")],
+    ["git's mnemonic prefixes", (text: string) => text.replaceAll(" a/", " i/").replaceAll(" b/", " w/")],
+  ])("names the files of a patch with %s", (_, save) => {
+    const patch = `diff --git a/bin/run b/bin/run
+old mode 100644
+new mode 100755
+diff --git a/src/x b/src/x
+deleted file mode 100644
+--- a/src/x
++++ /dev/null
+@@ -1 +0,0 @@
+-a
+`;
+    expect(parsePatch(save(patch))).toMatchObject([
+      { path: "bin/run", newMode: "100755" },
+      { path: "src/x", status: "deleted", removed: 1 },
+    ]);
+  });
+
+  it("keeps the space that a name really ends with", () => {
+    const patch = "diff --git a/x  b/x \nnew file mode 100644\ndiff --git a/y  b/y \n--- a/y \t\n+++ b/y \t\n";
+    expect(parsePatch(patch).map(({ path }) => path)).toEqual(["x ", "y "]);
   });
 
   it("takes what there is of a cut patch, and nothing of other text", () => {

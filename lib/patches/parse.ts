@@ -8,10 +8,8 @@ const EXTENDED_HEADER =
 
 /** Reads git's format and plain unified diffs. It never throws: what is not part of a diff is passed over. */
 export function parsePatch(patch: Buffer | string): FileDiff[] {
-  const lines = patch
-    .toString()
-    .replace(/^\uFEFF/, "")
-    .split("\n");
+  const text = patch.toString().replace(/^\uFEFF/, "");
+  const lines = text.split(text.includes("\n") ? "\n" : "\r");
   if (lines.at(-1) === "") lines.pop();
   const files: FileDiff[] = [];
   let awaitsNames = false;
@@ -43,14 +41,21 @@ function emptyDiff(path: string): FileDiff {
 
 /** Both names are the same here unless the file moved, and then later lines name it. So spaces are no trouble. */
 function pathInGitHeader(names: string): string {
-  return withoutPrefix(unquoteGitPath(names.slice(Math.ceil(names.length / 2))));
+  const secondOf = (pair: string): string => withoutPrefix(unquoteGitPath(pair.slice(Math.ceil(pair.length / 2))));
+  // Spaces at the end are padding, unless the first name has them too.
+  const name = secondOf(names);
+  const isWhole = names.length % 2 === 1 && names.slice(0, (names.length - 1) / 2).endsWith(name);
+  return isWhole ? name : secondOf(names.trimEnd());
 }
 
+/** `git apply` drops the first folder whatever it is called, and the rules must see the file that really changes. */
 function withoutPrefix(path: string): string {
-  return path.replace(/^[ab]\//, "");
+  return path.slice(path.indexOf("/") + 1);
 }
 
-function readHeader(line: string, file: FileDiff): void {
+function readHeader(padded: string, file: FileDiff): void {
+  // After `---` and `+++`, git ends a name that has spaces with a tab.
+  const line = padded.includes("\t") ? padded : padded.trimEnd();
   if (line === "GIT binary patch" || /^Binary files .* differ$/.test(line)) {
     Object.assign(file, { binary: true, hunks: null });
   }
