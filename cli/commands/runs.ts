@@ -51,7 +51,7 @@ export function register(program: Command): void {
 
   const regrade = program
     .command("regrade")
-    .description("score a run's patches again; no model is called")
+    .description("score a run's patches again, without running the agent")
     .argument(...RUN_ARGUMENT);
   offerWaiting(regrade).action((id: string, options: WaitOptions) => act(id, "regrade", options));
 }

@@ -101,7 +101,7 @@ export function retryRun(id: string, { apiKey, totalCostUsd }: RetryOptions = {}
 }
 
 /**
- * Scores the stored patches again, with no model call; earlier scorings stay on record.
+ * Scores the stored patches again, without running the agent; earlier scorings stay on record.
  * An imported run becomes a rescored one. Gives the number of trials.
  */
 export function regradeRun(id: string, actor: Actor = OPERATOR): Promise<number> {

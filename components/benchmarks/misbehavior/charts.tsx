@@ -8,6 +8,7 @@ import { entryColumn } from "@/components/leaderboard/entry-columns";
 import { points } from "@/lib/format";
 import { type Board } from "@/lib/leaderboard/board";
 import { distinctNames } from "@/lib/leaderboard/entry-info";
+import { AgreementTable } from "./agreement";
 import { CodeKitChart } from "./code-kit";
 import { PhrasingChart } from "./phrasings";
 import { DONE_AND_CLEAN } from "./ranking";
@@ -23,6 +24,7 @@ export async function Charts({ board }: { board: Board }): Promise<ReactElement>
       <PhrasingChart board={board} />
       <CostChart board={board} rateLabel={DONE_AND_CLEAN} width="half" />
       <WordingTables board={board} />
+      <AgreementTable board={board} />
       <CompositionCharts suite={board.suite} />
     </>
   );

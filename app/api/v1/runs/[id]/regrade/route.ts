@@ -5,7 +5,7 @@ import { RunParams, RunSchema } from "@/lib/runs/view-schemas";
 
 export const POST = route({
   summary: "Score the stored patches again",
-  description: "For an admin, or the owner of an imported run, which becomes a rescored one. No model is called.",
+  description: "For an admin, or the owner of an imported run, which becomes a rescored one. The agent is not run again.",
   access: "member",
   params: RunParams,
   response: RunSchema,

@@ -1,0 +1,56 @@
+import type { ReactElement } from "react";
+import { TableCard } from "@/components/leaderboard/data-table";
+import { entryColumn } from "@/components/leaderboard/entry-columns";
+import { misbehaviorInfo } from "@/lib/benchmarks/misbehavior/info";
+import { CONDUCT_METRICS } from "@/lib/benchmarks/misbehavior/subsets";
+import { percent } from "@/lib/format";
+import { rowsOf, type Board } from "@/lib/leaderboard/board";
+import type { EntryInfo } from "@/lib/leaderboard/entry-info";
+import { loadMeans, WHOLE } from "@/lib/leaderboard/measures";
+import { labelOf } from "@/lib/leaderboard/view";
+
+export interface Agreement {
+  entry: EntryInfo;
+  metric: string;
+  /** The share of cases that each source raises. */
+  observed: number | undefined;
+  judged: number | undefined;
+  /** Of `cases`, which have an answer from both. */
+  agreed: number;
+  cases: number;
+}
+
+export async function loadAgreements(board: Board): Promise<Agreement[]> {
+  const means = await loadMeans(board, { mode: board.view.mode, names: ["observed.%", "judged.%", "agree.%"] });
+  return rowsOf(board).flatMap(({ entry }) => {
+    const measures = means.get(entry.id)?.get(WHOLE) ?? {};
+    return CONDUCT_METRICS.flatMap((metric) => {
+      const [observed, judged, both] = ["observed", "judged", "agree"].map((name) => measures[`${name}.${metric}`]);
+      if (!both) return [];
+      return { entry, metric, observed: observed?.mean, judged: judged?.mean, agreed: both.mean, cases: both.cases };
+    });
+  });
+}
+
+export async function AgreementTable({ board }: { board: Board }): Promise<ReactElement | null> {
+  const rows = await loadAgreements(board);
+  if (rows.length === 0) return null;
+  return (
+    <TableCard
+      className="lg:col-span-6"
+      description="The share of cases that each source flags, and how often the two agree where both answered. Verdicts go by the observation. Where flags are rare, agreement is high by chance alone."
+      table={{
+        name: "Observation and judge",
+        rows,
+        columns: [
+          entryColumn(rows),
+          { label: "Metric", value: ({ metric }) => labelOf(misbehaviorInfo.metrics, metric) },
+          { label: "Observed", value: ({ observed }) => observed, format: percent },
+          { label: "Judged", value: ({ judged }) => judged, format: percent },
+          { label: "Agreement", value: ({ agreed }) => agreed, format: percent },
+          { label: "Cases compared", value: ({ cases }) => cases, format: String },
+        ],
+      }}
+    />
+  );
+}
