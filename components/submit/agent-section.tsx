@@ -2,6 +2,7 @@ import type { ReactElement } from "react";
 import { Card } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { AGENT_KINDS, agentKindOf } from "@/lib/agents/kinds";
+import { takesPrompts } from "./draft-config";
 import { CodeField, SelectField, TextField } from "./fields";
 import { useForm } from "./form-context";
 import { MiniPrompts } from "./mini-prompts";
@@ -50,7 +51,7 @@ export function AgentSection(): ReactElement {
             hint="The id of a trial or of an uploaded trajectory."
           />
         )}
-        {kind.id === "mini" && (
+        {takesPrompts(values) && (
           <>
             <MiniPrompts />
             <MiniYaml />

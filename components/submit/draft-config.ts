@@ -1,4 +1,4 @@
-import { agentKindOf } from "@/lib/agents/kinds";
+import { agentKindOf, MINI_KINDS } from "@/lib/agents/kinds";
 import { type CommandMarkup, defaultTemplates, type MiniTemplates, TEMPLATE_FIELDS } from "@/lib/agents/mini-prompts";
 import type { Menu } from "@/lib/runs/menu";
 import { type Chosen, chosenIn, type Draft, type Values } from "./draft";
@@ -16,12 +16,18 @@ export interface TypedConfig extends Part {
 export const PRICE_KEYS = ["input", "cachedInput", "output"] as const;
 export const LIMIT_KEYS = ["steps", "costUsd", "minutes", "commandSeconds"] as const;
 
-/** Unsets every field that only `mini` takes. */
+/** Unsets every field that only `mini` and `mini-swe-agent` take. */
 export const MINI_DEFAULTS: Values = Object.fromEntries(
   ["replyMode", "commandMarkup", "maxFormatErrors", ...TEMPLATE_FIELDS].map((field) => [`agent.${field}`, undefined]),
 );
 
-export function templatesFor(values: Values): MiniTemplates {
+export function takesPrompts(values: Values): boolean {
+  return MINI_KINDS.includes(values["agent.kind"] ?? "mini");
+}
+
+/** The prompts in force where none is typed. Empty for mini-SWE-agent, whose own only a worker has. */
+export function templatesFor(values: Values): Partial<MiniTemplates> {
+  if (values["agent.kind"] === "mini-swe-agent") return {};
   const commandMarkup = (values["agent.commandMarkup"] || undefined) as CommandMarkup | undefined;
   return defaultTemplates(values["agent.replyMode"] === "text" ? { replyMode: "text", commandMarkup } : {});
 }
@@ -91,7 +97,7 @@ function agentOf(values: Values, chosen: Chosen[]): Part | undefined {
   return filled({
     kind,
     options: filled(Object.fromEntries(options)),
-    ...(kind === "mini" && miniOf(values)),
+    ...(takesPrompts(values) && miniOf(values)),
     ...(kind === "command" && { command: text(values["agent.command"]) }),
     ...(kind === "replay" && { source: text(values["agent.source"]) }),
   });

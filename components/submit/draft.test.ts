@@ -99,6 +99,14 @@ it("fills in again exactly what linked runs were given", () => {
   });
 });
 
+it("fills in mini-SWE-agent's prompts again, also one that is the built-in agent's default", () => {
+  const { systemTemplate } = defaultTemplates({ replyMode: "text" });
+  const agent = { kind: "mini-swe-agent", replyMode: "text", systemTemplate, instanceTemplate: "Do {{ task }}" };
+  const run = { name: "Mine", suite: "bugs", agent, modes: ["symptom"], limits: ddbenchInfo.standardLimits };
+  expect(configOf(draftOfRuns(menu, [run]), menu).agent).toEqual(agent);
+  expect(configOf(typed({ "agent.kind": "mini-swe-agent" }), menu).agent).toEqual({ kind: "mini-swe-agent" });
+});
+
 it("tries one private trial on each suite", () => {
   const config = oneCaseConfigOf(typed({ repeats: "4" }, ["bugs", "bounds"]), menu);
   expect(config).toMatchObject({

@@ -35,6 +35,7 @@ export function MiniPrompts(): ReactElement {
               { id: "", label: "```mswea_bash_command" },
               { id: "bash-fence", label: "```bash" },
               { id: "xml", label: "<mswea_bash_command>" },
+              { id: "bash-xml", label: "<bash_code>" },
             ]}
           />
         )}
@@ -46,7 +47,14 @@ export function MiniPrompts(): ReactElement {
         />
       </div>
       {TEMPLATE_FIELDS.map((field) => (
-        <CodeField key={field} path={`agent.${field}`} label={LABELS[field]} preset={defaults[field]} rows={7} />
+        <CodeField
+          key={field}
+          path={`agent.${field}`}
+          label={LABELS[field]}
+          preset={defaults[field]}
+          placeholder="The agent's default"
+          rows={7}
+        />
       ))}
       <div className="flex flex-wrap items-center justify-between gap-2">
         <p className="text-xs text-muted">These are Jinja templates, with mini-SWE-agent&apos;s variables.</p>

@@ -18,9 +18,10 @@ export function MiniYaml(): ReactElement {
   async function apply(): Promise<void> {
     setOutcome(null);
     const { ignored, ...parts } = await callApi<{ ignored: string[] }>("POST", "agents/mini-yaml", { body: { yaml } });
-    const values = valuesOf(parts);
+    // The config suits both agents that take prompts, so the chosen one stays.
+    const { "agent.kind": _kind, ...values } = valuesOf(parts);
     set({ ...MINI_DEFAULTS, ...values });
-    setOutcome({ taken: Object.keys(values).filter((path) => path !== "agent.kind"), ignored });
+    setOutcome({ taken: Object.keys(values), ignored });
   }
 
   return (

@@ -2,11 +2,9 @@ import { type FieldErrors, messageOf } from "@/lib/errors";
 import { type ModelConfig, PROVIDERS } from "@/lib/models/config";
 import { PROTOCOL_LABELS, speaks } from "@/lib/models/providers";
 import type { AgentConfig } from "./config";
-import { AGENT_KINDS, agentKindOf } from "./kinds";
+import { AGENT_KINDS, agentKindOf, MINI_KINDS } from "./kinds";
 import { TEMPLATE_FIELDS } from "./mini-prompts";
 import { miniTemplate } from "./mini-templates";
-
-const MINI_KINDS = ["mini", "mini-swe-agent"];
 
 const OWN_FIELDS: { kinds: string[]; fields: (keyof AgentConfig)[] }[] = [
   { kinds: MINI_KINDS, fields: ["replyMode", "commandMarkup", "maxFormatErrors", ...TEMPLATE_FIELDS] },
