@@ -20,11 +20,22 @@ function encryptionKey(): Buffer {
   return Buffer.from(hkdfSync("sha256", instanceSecret(), "", "faultline model keys", 32));
 }
 
+/** Lets processes see whether they have the same secret, without giving it away. */
+export function ownSecretId(): string {
+  return Buffer.from(hkdfSync("sha256", instanceSecret(), "", "faultline secret id", 6)).toString("hex");
+}
+
+/** Names the secret that a text was encrypted with, where the text says. */
+export function secretIdOf(encrypted: string): string | null {
+  return encrypted.split(".")[4] ?? null;
+}
+
 export function encrypt(text: string): string {
   const nonce = randomBytes(12);
   const cipher = createCipheriv(CIPHER, encryptionKey(), nonce);
   const sealed = Buffer.concat([cipher.update(text, "utf8"), cipher.final()]);
-  return [FORMAT, ...[nonce, cipher.getAuthTag(), sealed].map((part) => part.toString("base64url"))].join(".");
+  const parts = [nonce, cipher.getAuthTag(), sealed].map((part) => part.toString("base64url"));
+  return [FORMAT, ...parts, ownSecretId()].join(".");
 }
 
 export function decrypt(encrypted: string): string {

@@ -7,6 +7,8 @@ import { IN_FLIGHT, type LockedRun, lockRun } from "@/lib/runs/settle";
 import type { CaseRow } from "./case-context";
 import type { Lease } from "./lease";
 
+const WORKER_LOST = "Its worker was lost.";
+
 /** A trial that this worker holds, with all that the pipeline needs to know. */
 export interface Claim extends Lease {
   run: LockedRun;
@@ -83,6 +85,23 @@ export async function claimTrial(
   });
 }
 
+/** Puts the trial of a job that this worker cannot do back among the waiting ones, with no attempt counted. */
+export async function declineTrial({ trialId, ticket }: TrialJob, lease: number): Promise<void> {
+  const found = await db.trial.findUnique({ where: { id: trialId }, select: { runId: true } });
+  if (!found) return;
+  await briefTransaction(async (tx) => {
+    await lockRun(tx, found.runId);
+    const { count } = await tx.trial.updateMany({
+      where: { id: trialId, ticket, lease: { lt: lease }, state: { in: IN_FLIGHT } },
+      data: { state: "waiting" },
+    });
+    if (count === 0) return;
+    await closeOpenAttempts(tx, trialId, WORKER_LOST);
+    await publish({ type: "run", runId: found.runId, trialId }, tx);
+    await publish({ type: "work" }, tx);
+  });
+}
+
 async function beginAttempt(
   tx: Transaction,
   trialId: string,
@@ -90,7 +109,7 @@ async function beginAttempt(
   taskDigest: string | null,
   claimant: Claimant,
 ): Promise<{ id: string }> {
-  if (number > 1) await closeOpenAttempts(tx, trialId, "Its worker was lost.");
+  if (number > 1) await closeOpenAttempts(tx, trialId, WORKER_LOST);
   return tx.attempt.create({ data: { trialId, number, taskDigest, ...claimant }, select: { id: true } });
 }
 

@@ -37,14 +37,17 @@ export async function startWorker(options: Partial<PresenceOptions> = {}): Promi
     await boss.stop({ graceful: false });
     throw error;
   });
-  const { id, host, isolated, problem } = presence;
+  const { id, host, health, isolated, abilities, problem } = presence;
   await answerProbes(boss);
 
-  const jobs = host && new TrialJobs({ boss, host, workerId: id, slots, isolated });
+  const jobs = host && health && new TrialJobs({ boss, host, health, workerId: id, slots, isolated, abilities });
   const release = chore("release trials", () => releaseTrials(boss));
   const renew = chore("renew its jobs", async () => jobs?.renew());
   const sweep = chore("clear up after lost workers", sweeper(host));
-  const chores = [release, renew, sweep];
+  const recover = chore("check its sandboxes", async () => {
+    if (health?.problem()) await health.check();
+  });
+  const chores = [release, renew, sweep, recover];
 
   const unsubscribe = subscribe(({ type }) => {
     if (type === "cancel") renew.start();

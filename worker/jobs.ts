@@ -1,11 +1,16 @@
 import type { Job, PgBoss } from "pg-boss";
 import { db } from "@/lib/db/client";
 import { log } from "@/lib/log";
+import { type Abilities, groupOf, lackOf } from "@/lib/runs/needs";
 import { QUEUES, TrialJob } from "@/lib/runs/queues";
 import type { ManagedHost } from "@/worker/sandboxes";
-import { type Claim, claimTrial } from "./claim";
+import { type Claim, claimTrial, declineTrial } from "./claim";
 import { coalesce } from "./coalesce";
+import type { SandboxHealth } from "./health";
 import { runTrial, WORKER_STOPPING } from "./trial";
+
+/** Not for good, so that jobs whose only able worker has left go back to waiting and hold no slots. */
+const IGNORE_MS = 30_000;
 
 export interface JobsOptions {
   boss: PgBoss;
@@ -13,6 +18,8 @@ export interface JobsOptions {
   workerId: string;
   slots: number;
   isolated: boolean;
+  abilities: Abilities;
+  health: SandboxHealth;
 }
 
 interface Held {
@@ -26,6 +33,8 @@ interface Held {
 export class TrialJobs {
   private readonly held = new Set<Held>();
   private readonly fetches = coalesce(() => this.fetch());
+  /** The groups of jobs that this worker has declined, each with the time until which it fetches none. */
+  private readonly declined = new Map<string, number>();
   private open = true;
 
   constructor(private readonly options: JobsOptions) {}
@@ -62,11 +71,12 @@ export class TrialJobs {
   }
 
   private async fetch(): Promise<void> {
-    const { boss, slots, isolated } = this.options;
+    const { boss, slots, isolated, health } = this.options;
+    const ignoreGroups = [...this.declined].filter(([, until]) => until > Date.now()).map(([group]) => group);
     for (const queue of isolated ? [QUEUES.isolatedTrial, QUEUES.trial] : [QUEUES.trial]) {
       const batchSize = slots - this.held.size;
-      if (!this.open || batchSize <= 0) return;
-      for (const job of await boss.fetch<object>(queue, { batchSize })) {
+      if (!this.open || health.problem() || batchSize <= 0) return;
+      for (const job of await boss.fetch<object>(queue, { batchSize, ignoreGroups })) {
         const held: Held = { job, claim: null, stop: new AbortController(), done: Promise.resolve() };
         this.held.add(held);
         held.done = this.work(held);
@@ -75,12 +85,15 @@ export class TrialJobs {
   }
 
   private async work(held: Held): Promise<void> {
-    const { boss, host, workerId, slots } = this.options;
+    const { boss, host, workerId, slots, health } = this.options;
     const { job } = held;
     try {
-      held.claim = await claimTrial(TrialJob.parse(job.data), job.retryCount + 1, { workerId, sandbox: host.kind });
+      const order = TrialJob.parse(job.data);
+      const lease = job.retryCount + 1;
+      if (this.accepts(order)) held.claim = await claimTrial(order, lease, { workerId, sandbox: host.kind });
+      else await declineTrial(order, lease);
       const stillHeld = async (): Promise<boolean> => (await this.touch([job])).has(job.id);
-      if (held.claim) await runTrial(held.claim, { host, boss, slots, signal: held.stop.signal, stillHeld });
+      if (held.claim) await runTrial(held.claim, { host, health, boss, slots, signal: held.stop.signal, stillHeld });
       await boss.complete(job.name, job);
     } catch (err) {
       // Its heartbeat stops with this, and the queue then delivers it again.
@@ -89,6 +102,15 @@ export class TrialJobs {
       this.held.delete(held);
       this.wake();
     }
+  }
+
+  private accepts({ needs }: TrialJob): boolean {
+    const lack = needs && lackOf(this.options.abilities, needs);
+    if (!lack) return true;
+    const group = groupOf(needs);
+    if (!this.declined.has(group)) log.warn(`This worker leaves some trials to others, since it lacks ${lack}`);
+    this.declined.set(group, Date.now() + IGNORE_MS);
+    return false;
   }
 
   /** Gives the ids of the jobs that the queue still counts as these deliveries'. */

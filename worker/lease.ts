@@ -2,6 +2,7 @@ import { fromPrisma, type PgBoss } from "pg-boss";
 import { benchmarkOf } from "@/lib/benchmarks/registry";
 import { briefTransaction, type Transaction } from "@/lib/db/client";
 import { publish } from "@/lib/db/events";
+import { groupOf } from "@/lib/runs/needs";
 import { heartbeatSeconds, QUEUES, type TrialJob } from "@/lib/runs/queues";
 import { type LockedRun, lockRun } from "@/lib/runs/settle";
 
@@ -46,11 +47,12 @@ const SLACK_SECONDS = 1800;
 
 /** Queues the job in the caller's transaction, so that no trial is ever in flight without one. */
 export async function sendTrialJob(boss: PgBoss, tx: Transaction, order: JobOrder): Promise<void> {
-  const { trialId, ticket, needsDocker, spec, minutes, slots } = order;
+  const { trialId, ticket, needs, needsDocker, spec, minutes, slots } = order;
   const caseSeconds = spec === null ? 0 : benchmarkOf(order.benchmark).timeBudgetSeconds(spec);
   const expiry = Math.ceil(minutes * 60 + caseSeconds * Math.max(1, slots) + SLACK_SECONDS);
-  await boss.send(needsDocker ? QUEUES.isolatedTrial : QUEUES.trial, { trialId, ticket } satisfies TrialJob, {
+  await boss.send(needsDocker ? QUEUES.isolatedTrial : QUEUES.trial, { trialId, ticket, needs } satisfies TrialJob, {
     db: fromPrisma(tx),
+    ...(needs && { group: { id: groupOf(needs) } }),
     heartbeatSeconds: heartbeatSeconds(),
     expireInSeconds: Math.min(expiry, LONGEST_EXPIRY_SECONDS),
     // Finishing what has been paid for comes before starting anything new.

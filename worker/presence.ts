@@ -4,11 +4,14 @@ import path from "node:path";
 import { db } from "@/lib/db/client";
 import { messageOf } from "@/lib/errors";
 import { log } from "@/lib/log";
+import type { Abilities } from "@/lib/runs/needs";
 import { heartbeatSeconds } from "@/lib/runs/queues";
+import { ownSecretId } from "@/lib/secrets";
 import { dataDir, envChoice, instanceId } from "@/lib/settings";
 import { availableAgents } from "@/worker/agents";
 import { type ManagedHost, openSandboxHost } from "@/worker/sandboxes";
 import { coalesce } from "./coalesce";
+import { type SandboxHealth, watchSandboxes } from "./health";
 
 export const SANDBOX_CHOICES = ["auto", "docker", "namespace"] as const;
 export type SandboxChoice = (typeof SANDBOX_CHOICES)[number];
@@ -26,7 +29,10 @@ export interface Presence {
   /** Null when no sandbox works here; `problem` then says why. */
   host: ManagedHost | null;
   problem: string | null;
+  /** Null without a host. While it has a problem, the worker reports that it has no sandbox. */
+  health: SandboxHealth | null;
   isolated: boolean;
+  abilities: Abilities;
   /** Stops offering slots. */
   retire(): Promise<void>;
   leave(): Promise<void>;
@@ -49,23 +55,27 @@ export async function joinWorkers({ slots, sandbox, onPreparing }: PresenceOptio
     return null;
   });
   const isolated = host?.kind === "docker";
-  const agents = JSON.stringify(host && slots > 0 ? await availableAgents() : {});
+  const abilities = { agents: host && slots > 0 ? await availableAgents() : {}, secretId: ownSecretId() };
+  const health = host && watchSandboxes(host, reportSoon);
 
   const report = coalesce(async () => {
+    const fault = problem ?? health?.problem() ?? null;
+    const working = fault === null ? host?.kind : null;
     await db.$executeRaw`
-      INSERT INTO "Worker" (id, host, sandbox, problem, slots, isolated, agents, preparing)
-      VALUES (${id}, ${os.hostname()}, ${host?.kind ?? null}, ${problem}, ${slots}, ${isolated}, ${agents}::jsonb,
-              ${JSON.stringify(preparing)}::jsonb)
-      ON CONFLICT (id) DO UPDATE SET "seenAt" = now(), slots = excluded.slots, preparing = excluded.preparing`;
+      INSERT INTO "Worker" (id, host, sandbox, problem, slots, isolated, agents, "secretId", preparing)
+      VALUES (${id}, ${os.hostname()}, ${working}, ${fault}, ${slots}, ${working === "docker"},
+              ${JSON.stringify(abilities.agents)}::jsonb, ${abilities.secretId}, ${JSON.stringify(preparing)}::jsonb)
+      ON CONFLICT (id) DO UPDATE SET "seenAt" = now(), slots = excluded.slots, preparing = excluded.preparing,
+        sandbox = excluded.sandbox, problem = excluded.problem, isolated = excluded.isolated`;
   });
+  function reportSoon(): void {
+    report.run().catch((err: unknown) => log.debug({ err }, "The worker could not report"));
+  }
   await report.run();
-  const timer = setInterval(
-    () => report.run().catch((err: unknown) => log.debug({ err }, "The worker could not report")),
-    Math.min(5000, heartbeatSeconds() * 250),
-  );
+  const timer = setInterval(reportSoon, Math.min(5000, heartbeatSeconds() * 250));
 
   return {
-    ...{ id, host, problem, isolated },
+    ...{ id, host, problem, health, isolated, abilities },
     retire() {
       slots = 0;
       return report.run();

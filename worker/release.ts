@@ -4,19 +4,19 @@ import { briefTransaction, type Transaction } from "@/lib/db/client";
 import type { Worker } from "@/lib/db/generated/client";
 import { type Approval, mayExecute } from "@/lib/runs/approval";
 import type { Limits } from "@/lib/runs/config";
+import { groupOf, lackOf, needsOf, type NeedsSource } from "@/lib/runs/needs";
 import { lockRun, stopRun } from "@/lib/runs/settle";
-import { canRun, liveWorkers } from "@/lib/runs/workers";
+import { liveWorkers } from "@/lib/runs/workers";
 import { allowanceFor } from "./cost-cap";
 import { sendTrialJob } from "./lease";
 import { type Contender, nextTurn } from "./turns";
 
 const RELEASE_LOCK = 46_190_001;
 
-interface ActiveRun extends Contender, Approval {
+interface ActiveRun extends Contender, Approval, NeedsSource {
   id: string;
   submissionId: string;
   benchmark: string;
-  agent: string;
   needsDocker: boolean;
   limits: Limits;
   capUsd: number | null;
@@ -37,7 +37,7 @@ export async function releaseTrials(boss: PgBoss): Promise<void> {
       const ready = runs.filter((run) => run.ready && mayExecute(run, policy) && hasRoom(run, runs, workers));
       const run = nextTurn(ready, runs);
       if (!run) break;
-      run.ready = await releaseOne(boss, tx, run, workers);
+      run.ready = await releaseOne(boss, tx, run, runs, workers);
     }
   });
 }
@@ -49,7 +49,7 @@ function activeRuns(tx: Transaction): Promise<ActiveRun[]> {
            coalesce(extract(epoch FROM r."releasedAt") * 1000, 0)::float AS "lastTurn",
            (SELECT count(*)::int FROM "Trial"
             WHERE "runId" = r.id AND state IN ('queued', 'running', 'scoring')) AS "inFlight",
-           r."approvedAt" IS NOT NULL AS approved, e.provenance, e.agent,
+           r."approvedAt" IS NOT NULL AS approved, e.provenance, e.agent, e."agentVersion", r."encryptedKey",
            (SELECT jsonb_build_object('id', id, 'role', role, 'trusted', trusted) FROM "User" WHERE id = r."ownerId") AS owner,
            EXISTS (SELECT FROM "Trial" WHERE "runId" = r.id AND state = 'waiting') AS ready
     FROM "Run" r
@@ -60,9 +60,11 @@ function activeRuns(tx: Transaction): Promise<ActiveRun[]> {
     ORDER BY r."createdAt"`;
 }
 
+function free(busy: ActiveRun[], able: Worker[]): number {
+  return able.reduce((sum, { slots }) => sum + slots, 0) - busy.reduce((sum, { inFlight }) => sum + inFlight, 0);
+}
+
 function hasRoom({ needsDocker }: ActiveRun, runs: ActiveRun[], workers: Worker[]): boolean {
-  const free = (busy: ActiveRun[], able: Worker[]): number =>
-    able.reduce((sum, { slots }) => sum + slots, 0) - busy.reduce((sum, { inFlight }) => sum + inFlight, 0);
   const isolated = workers.filter((worker) => worker.isolated);
   // Jobs that no live worker may take hold no slot.
   const takeable = isolated.length > 0 ? runs : runs.filter((run) => !run.needsDocker);
@@ -70,14 +72,30 @@ function hasRoom({ needsDocker }: ActiveRun, runs: ActiveRun[], workers: Worker[
   return free(takeable, workers) > 0 && (!needsDocker || free(isolating, isolated) > 0);
 }
 
+/** Attempts that only some workers can make must not use up the others' share of the queue. */
+function hasRoomForAttempt(run: ActiveRun, runs: ActiveRun[], workers: Worker[]): boolean {
+  const needs = needsOf(run);
+  const able = workers.filter((worker) => !lackOf(worker, needs) && (worker.isolated || !run.needsDocker));
+  const alike = runs.filter(
+    (other) => other.needsDocker === run.needsDocker && groupOf(needsOf(other)) === groupOf(needs),
+  );
+  return free(alike, able) > 0;
+}
+
 /** False if the run has nothing to release now. */
-async function releaseOne(boss: PgBoss, tx: Transaction, run: ActiveRun, workers: Worker[]): Promise<boolean> {
+async function releaseOne(
+  boss: PgBoss,
+  tx: Transaction,
+  run: ActiveRun,
+  runs: ActiveRun[],
+  workers: Worker[],
+): Promise<boolean> {
   const locked = await lockRun(tx, run.id);
   const [trial] = await tx.$queryRaw<{ id: string; hasPatch: boolean; costUsd: number | null; spec: unknown }[]>`
     SELECT t.id, t."hasPatch", t."costUsd", (SELECT spec FROM "Case" WHERE id = t."caseId")
     FROM "Trial" t WHERE t."runId" = ${run.id}::uuid AND t.state = 'waiting' ORDER BY t.position LIMIT 1`;
   if (!locked || !trial) return false;
-  if (!trial.hasPatch && !workers.some((worker) => canRun(worker, run.agent))) return false;
+  if (!trial.hasPatch && !hasRoomForAttempt(run, runs, workers)) return false;
 
   let allowanceUsd: number | null = null;
   if (run.capUsd !== null && !trial.hasPatch) {
@@ -96,7 +114,8 @@ async function releaseOne(boss: PgBoss, tx: Transaction, run: ActiveRun, workers
   });
   const minutes = trial.hasPatch ? 0 : run.limits.minutes;
   const slots = Math.max(...workers.map((worker) => worker.slots));
-  await sendTrialJob(boss, tx, { ...run, trialId: trial.id, ticket, spec: trial.spec, minutes, slots });
+  const needs = trial.hasPatch ? undefined : needsOf(run);
+  await sendTrialJob(boss, tx, { ...run, trialId: trial.id, ticket, needs, spec: trial.spec, minutes, slots });
   run.inFlight++;
   run.lastTurn = Date.now();
   await tx.run.updateMany({ where: { id: run.id }, data: { releasedAt: new Date(run.lastTurn) } });

@@ -11,6 +11,7 @@ import type { ManagedHost } from "@/worker/sandboxes";
 import { makeAttempt } from "./attempt";
 import { withScoreContext } from "./case-context";
 import { type Claim, closeOpenAttempts } from "./claim";
+import type { SandboxHealth } from "./health";
 import { underLease } from "./lease";
 import { isDatabaseFault, persistently } from "./persist";
 import { commitAttempt, commitError, commitScoring, loadWork, type TrialIds } from "./results";
@@ -22,6 +23,7 @@ export const WORKER_STOPPING = new Error("The worker is stopping.");
 
 export interface TrialTools {
   host: ManagedHost;
+  health: SandboxHealth;
   boss: PgBoss;
   slots: number;
   /** Fires when the trial is cancelled or taken over, or the worker must stop. */
@@ -53,6 +55,8 @@ export async function runTrial(claim: Claim, tools: TrialTools): Promise<void> {
     if (signal.aborted) return signal.reason === WORKER_STOPPING ? handBack(claim) : countLateSpend(claim);
     // A worker that was given up for dead finds its sandbox gone. That is no result.
     if (isDatabaseFault(error) || !(await tools.stillHeld())) throw error;
+    // Before the slot is free, or the next trial would meet the same fault.
+    if (!(error instanceof ModelError)) await tools.health.check();
     await fail(claim, error, redactKeys(messageOf(error), apiKey), signal);
   }
 }

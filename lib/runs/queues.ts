@@ -3,6 +3,7 @@ import { z } from "zod";
 import { databaseUrl } from "@/lib/db/client";
 import { log } from "@/lib/log";
 import { envNumber } from "@/lib/settings";
+import { Needs } from "./needs";
 
 export const QUEUES = {
   /** An attempt or a scoring: the trial's row says which. */
@@ -12,7 +13,7 @@ export const QUEUES = {
   probe: "probe",
 } as const;
 
-export const TrialJob = z.object({ trialId: z.uuid(), ticket: z.int() });
+export const TrialJob = z.object({ trialId: z.uuid(), ticket: z.int(), needs: Needs.optional() });
 export type TrialJob = z.infer<typeof TrialJob>;
 
 export const ProbeJob = z.object({ encryptedEndpoint: z.string() });

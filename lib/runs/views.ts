@@ -5,9 +5,9 @@ import { db, fromJson } from "@/lib/db/client";
 import type { Prisma, Provenance, RunStatus, Visibility, Worker } from "@/lib/db/generated/client";
 import { invalidFields } from "@/lib/errors";
 import type { Tokens } from "@/lib/models/model";
-import { mayExecute } from "./approval";
 import type { StoredConfig } from "./config";
-import { canRun, liveWorkers } from "./workers";
+import { whyWaiting } from "./waiting";
+import { liveWorkers } from "./workers";
 
 export interface RunView {
   id: string;
@@ -63,7 +63,7 @@ const WITH_RELATIONS = {
 } satisfies Prisma.RunInclude;
 
 type RunRow = Prisma.RunGetPayload<{ include: typeof WITH_RELATIONS }>;
-type Tally = RunView["trials"] & Tokens & { runId: string; costUsd: number | null };
+type Tally = RunView["trials"] & Tokens & { runId: string; costUsd: number | null; claimed: number };
 
 const EMPTY_TALLY = {
   total: 0,
@@ -73,6 +73,7 @@ const EMPTY_TALLY = {
   running: 0,
   cancelled: 0,
   capped: 0,
+  claimed: 0,
   input: 0,
   cached: 0,
   output: 0,
@@ -138,6 +139,7 @@ function tallyTrials(runIds: string[]): Promise<Tally[]> {
            count(*) FILTER (WHERE verdict = 'FAIL')::int AS fail,
            count(*) FILTER (WHERE verdict = 'ERROR')::int AS error,
            count(*) FILTER (WHERE state IN ('running', 'scoring'))::int AS running,
+           count(*) FILTER (WHERE state IN ('running', 'scoring') AND lease > 0)::int AS claimed,
            count(*) FILTER (WHERE state = 'cancelled')::int AS cancelled,
            count(*) FILTER (WHERE state = 'done' AND exit = 'run_cost_limit')::int AS capped,
            CASE WHEN bool_and("costUsd" IS NOT NULL) THEN sum("costUsd"::numeric)::float END AS "costUsd",
@@ -146,7 +148,7 @@ function tallyTrials(runIds: string[]): Promise<Tally[]> {
 }
 
 function viewOf(run: RunRow, tally: Tally, workers: Worker[], policy: Policy): RunView {
-  const { runId: _runId, costUsd, input, cached, output, ...trials } = tally;
+  const { runId: _runId, claimed, costUsd, input, cached, output, ...trials } = tally;
   const { model, agent, agentVersion, variant, endpoint, provenance } = run.entry;
   const isActive = run.status === "queued" || run.status === "running";
   return {
@@ -166,7 +168,7 @@ function viewOf(run: RunRow, tally: Tally, workers: Worker[], policy: Policy): R
     approved: run.approvedAt !== null,
     ranked: run.unrankedReasons.length === 0,
     unrankedReasons: run.unrankedReasons,
-    waiting: isActive && trials.running === 0 ? whyWaiting(run, workers, policy) : null,
+    waiting: isActive && claimed === 0 ? whyWaiting(run, trials.running, workers, policy) : null,
     stopReason: run.stopReason,
     network: run.network,
     needsKey: run.hadKey && !run.encryptedKey,
@@ -176,20 +178,4 @@ function viewOf(run: RunRow, tally: Tally, workers: Worker[], policy: Policy): R
     startedAt: run.startedAt?.toISOString() ?? null,
     finishedAt: isActive ? null : (run.finishedAt?.toISOString() ?? null),
   };
-}
-
-function whyWaiting(run: RunRow, workers: Worker[], policy: Policy): string {
-  const approval = { approved: run.approvedAt !== null, provenance: run.entry.provenance, owner: run.owner };
-  if (!mayExecute(approval, policy)) return "Waiting for an admin to approve it.";
-  if (workers.length === 0) return "No worker is running. Start one with `faultline worker`.";
-  const able = workers.filter(({ sandbox }) => sandbox);
-  if (able.length === 0) return `No worker has a sandbox. ${workers[0]?.problem ?? ""}`.trim();
-  if (run.needsDocker && !able.some(({ isolated }) => isolated)) {
-    return "Members' runs need a worker with Docker, and none is running.";
-  }
-  if (run.entry.provenance === "executed" && !able.some((worker) => canRun(worker, run.entry.agent))) {
-    return `No worker that is running has the ${run.entry.agent} agent, or its installer.`;
-  }
-  if (run.background) return "Waiting for its turn, behind the runs that people submitted.";
-  return "Waiting for a free worker.";
 }

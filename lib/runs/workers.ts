@@ -16,7 +16,3 @@ export async function substituteVersionOf({ id, version }: AgentKind): Promise<s
   const installed = (await liveWorkers()).map(({ agents }) => fromJson<Record<string, string>>(agents)[id]);
   return installed.includes(version) ? undefined : installed.find(Boolean);
 }
-
-export function canRun({ agents }: Worker, agent: string): boolean {
-  return Object.hasOwn(fromJson<object>(agents), agent);
-}

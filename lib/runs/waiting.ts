@@ -1,0 +1,32 @@
+import type { Policy } from "@/lib/accounts/policy";
+import type { Entry, Run, Worker } from "@/lib/db/generated/client";
+import { ownSecretId } from "@/lib/secrets";
+import { type Approval, mayExecute } from "./approval";
+import { lackOf, needsOf } from "./needs";
+
+type WaitingRun = Run & Pick<Approval, "owner"> & { entry: Entry };
+
+/** For an active run of which no worker holds a trial. `scorings` is how many are in the queue, where they go first. */
+export function whyWaiting(run: WaitingRun, scorings: number, workers: Worker[], policy: Policy): string | null {
+  const approval = { approved: run.approvedAt !== null, provenance: run.entry.provenance, owner: run.owner };
+  if (!mayExecute(approval, policy)) return "Waiting for an admin to approve it.";
+  if (workers.length === 0) return "No worker is running. Start one with `faultline worker`.";
+  if (!workers.some(({ sandbox }) => sandbox)) return `No worker has a sandbox. ${workers[0]?.problem ?? ""}`.trim();
+  const able = workers.filter(({ sandbox, isolated }) => sandbox && (isolated || !run.needsDocker));
+  if (able.length === 0) return "Members' runs need a worker with Docker, and none is running.";
+  if (scorings > 0) return null;
+  const unmet = run.entry.provenance === "executed" && unmetNeed(run, able);
+  if (unmet) return unmet;
+  if (run.background) return "Waiting for its turn, behind the runs that people submitted.";
+  return "Waiting for a free worker.";
+}
+
+function unmetNeed({ entry, encryptedKey }: WaitingRun, workers: Worker[]): string | null {
+  const needs = needsOf({ ...entry, encryptedKey });
+  const lacks = new Set(workers.map((worker) => lackOf(worker, needs)));
+  if (lacks.has(null)) return null;
+  if (needs.secretId && needs.secretId !== ownSecretId()) {
+    return "FAULTLINE_SECRET has changed, so its key cannot be read. Cancel it and retry with the key, or restore the secret.";
+  }
+  return `Every worker that is running lacks ${[...lacks].join(", or ")}.`;
+}

@@ -1,0 +1,35 @@
+import { once } from "node:events";
+import { messageOf } from "@/lib/errors";
+import { log } from "@/lib/log";
+import type { ManagedHost } from "@/worker/sandboxes";
+import { coalesce } from "./coalesce";
+
+const PATIENCE_MS = 60_000;
+
+export interface SandboxHealth {
+  /** Why no sandbox worked at the last check. Null if nothing was wrong. */
+  problem(): string | null;
+  /** Never throws. */
+  check(): Promise<void>;
+}
+
+/** Tells a fault of one trial from one that every trial would meet, such as a Docker daemon that has died. */
+export function watchSandboxes(host: ManagedHost, onChange: () => void): SandboxHealth {
+  let problem: string | null = null;
+  const checks = coalesce(async () => {
+    const found = await faultOf(host);
+    const hasChanged = Boolean(found) !== Boolean(problem);
+    problem = found;
+    if (!hasChanged) return;
+    if (problem) log.error({ cause: problem }, "The worker takes no trials until its sandboxes work again");
+    else log.info("The worker's sandboxes work again");
+    onChange();
+  });
+  return { problem: () => problem, check: checks.run };
+}
+
+function faultOf(host: ManagedHost): Promise<string | null> {
+  const answer = host.listPrepared().then(() => null, messageOf);
+  const silence = once(AbortSignal.timeout(PATIENCE_MS), "abort");
+  return Promise.race([answer, silence.then(() => `The ${host.kind} sandbox does not answer.`)]);
+}
