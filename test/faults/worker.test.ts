@@ -20,6 +20,12 @@ const isRunning = (command) => processes().some((found) => found.command === com
 /** A model whose first conversation hangs in a command; later ones fix the bug. */
 const hangingOnce = () => scriptedConfig([{ command: "sleep 987" }, { command: FIX }, SUBMIT]);
 
+/** Spares the wait until a silent worker counts as lost. The soak sits through it. */
+async function letAnHourPass() {
+  await db.$executeRaw`UPDATE pgboss.job SET heartbeat_on = heartbeat_on - interval '1 hour' WHERE state = 'active'`;
+  await db.$executeRaw`UPDATE "Worker" SET "seenAt" = "seenAt" - interval '1 hour'`;
+}
+
 function gate() {
   let open;
   const opened = new Promise((resolve) => (open = resolve));
@@ -37,6 +43,7 @@ it("loses nothing when a worker is killed, in an attempt or in a scoring", async
   await victim.stop("SIGKILL");
   expect(sandboxFolders()).not.toEqual([]);
 
+  await letAnHourPass();
   await startWorkerProcess();
 
   const [again] = (await finished(workingId)).trials;
@@ -58,6 +65,7 @@ it("does not let a worker that was only paused overwrite its successor's result"
   await until(() => server.requests.length).toBe(1);
   paused.child.kill("SIGSTOP");
   lateReply.open();
+  await letAnHourPass();
   await startWorkerProcess();
   expect((await finished(id)).trials).toMatchObject([{ verdict: "PASS", attempts: 2 }]);
 
