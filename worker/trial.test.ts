@@ -18,6 +18,7 @@ import { claimTrial } from "./claim";
 
 process.env.FAULTLINE_MODEL_RETRIES = "2";
 process.env.FAULTLINE_MODEL_RETRY_MS = "10";
+process.env.FAULTLINE_SANDBOX_DISK_MB = "48";
 useWorker({ slots: 3 });
 beforeAll(async () => {
   await addWords("one", ["cat"]);
@@ -57,6 +58,27 @@ describe("an attempt", () => {
   ])("scores the tree after %s", async (exit, limits, next) => {
     const { config } = await scriptedConfig(byTurn([WRITE_CAT, next]));
     expect((await runToEnd({ suite: "one", ...config, limits })).trials).toMatchObject([{ verdict: "PASS", exit }]);
+  });
+
+  it("scores a fix beside a binary and a core dump, and lists what it skipped", async () => {
+    const litter = { command: "printf '\\0\\1' > a.out; truncate -s 40M core" };
+    const { config } = await scriptedConfig(byTurn([WRITE_CAT, litter, SUBMIT]));
+    const [trial] = (await runToEnd({ suite: "one", ...config })).trials;
+    expect(trial.verdict).toBe("PASS");
+    expect((await db.patch.findFirst({ where: { attempt: { trialId: trial.id } } })).skipped).toMatchObject([
+      { path: "core" },
+    ]);
+  });
+
+  it("that fills its disk costs one trial, as an ERROR with the cause", async () => {
+    const fill = { command: "for i in 1 2 3; do head -c 20000000 /dev/zero > $i; done; sleep 1000" };
+    const { config } = await scriptedConfig((request) => (wordOf(request) === "dog" ? fill : correctly(request)));
+    const { run, trials } = await runToEnd({ suite: "two", ...config, limits: { commandSeconds: 2000 } });
+    expect(trials).toMatchObject([
+      { verdict: "PASS" },
+      { verdict: "ERROR", reason: expect.stringContaining("48 MB of disk") },
+    ]);
+    expect((await resultsOf(run))[1]).toMatchObject({ trials: 0, errors: 1 });
   });
 
   it("stops a command at the wall clock", async () => {

@@ -13,7 +13,7 @@ Object.assign(process.env, {
   FAULTLINE_MODEL_RETRY_MS: "20",
 });
 
-export const until = (check) => expect.poll(check, { timeout: 150_000, interval: 50 });
+export const until = (check) => expect.poll(check, { timeout: 150_000, interval: 150 });
 
 /** A real `faultline worker`, which is killed after the test if it still runs. */
 export async function startWorkerProcess(slots = 2) {
