@@ -19,10 +19,6 @@ export function envChoice<const Choice extends string>(
   return choice;
 }
 
-export function envFlag(name: string): boolean {
-  return ["1", "true", "yes"].includes(envChoice(name, ["1", "true", "yes", "0", "false", "no"], "0"));
-}
-
 export function envNumber(name: string, fallback: number): number {
   const value = Number(env(name) ?? fallback);
   if (!(value >= 0)) throw new Problem("invalid_input", `${name} must be a number, 0 or more, not "${env(name)}".`);
@@ -38,7 +34,7 @@ export function dataDir(): string {
 }
 
 /** A random value that is made on first use and then kept in the data folder. */
-export function keptSecret(name: string): string {
+function keptSecret(name: string): string {
   const file = path.join(/* turbopackIgnore: true */ dataDir(), name);
   if (!existsSync(file)) {
     mkdirSync(dataDir(), { recursive: true });

@@ -5,7 +5,7 @@ const MOST_LISTED = 12;
 const bare = (word: string): string => word.toLowerCase().replace(/[^a-z0-9]/g, "");
 
 /** The candidate that was probably meant, if any is close. */
-export function nearest(typed: string, candidates: string[]): string | undefined {
+function nearest(typed: string, candidates: string[]): string | undefined {
   if (candidates.length === 0) return undefined;
   const word = bare(typed.slice(0, 200));
   const match = closest(word, candidates.map(bare));

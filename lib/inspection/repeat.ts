@@ -5,7 +5,7 @@ import type { RunView } from "@/lib/runs/views";
 import { shellQuote } from "@/lib/shell";
 
 /** A case's variant follows from the seed and the repeat, so the repeats before this one are run too. */
-export function configOfTrial({ config }: RunView, trial: TrialView): StoredConfig {
+function configOfTrial({ config }: RunView, trial: TrialView): StoredConfig {
   return { ...config, select: { cases: [trial.case] }, modes: [trial.mode], repeats: trial.repeat };
 }
 

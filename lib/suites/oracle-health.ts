@@ -4,7 +4,7 @@ import { capText, storableText } from "@/lib/text";
 
 const LONGEST_LOG = 200_000;
 
-export const ORACLE_STATUSES = {
+const ORACLE_STATUSES = {
   SOUND: "The oracle failed the unfixed tree and passed the reference patch, every time.",
   FLAKY: "The oracle gave different verdicts on the same tree.",
   UNSOUND: "The oracle always passed the unfixed tree, or always failed the reference patch.",

@@ -77,7 +77,7 @@ export function kindOf(step: Step): StepKind {
   return STEP_KINDS[weights.reduce((a, b) => Math.max(a, b), 0)] ?? "message";
 }
 
-export function hasFailed(action: Action): boolean {
+function hasFailed(action: Action): boolean {
   return Boolean(action.timedOut || action.exitCode);
 }
 

@@ -7,7 +7,7 @@ export const TokensSchema = z.object({ input: count, cached: count, output: coun
 
 const result = { output: z.string().nullable(), exitCode: z.int().optional() };
 
-export const ChangesSchema = z.array(
+const ChangesSchema = z.array(
   z.object({
     path: z.string(),
     status: z.enum(["added", "modified", "deleted"]),

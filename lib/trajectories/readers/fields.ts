@@ -14,7 +14,7 @@ export const items = (value: unknown): Fields[] => (Array.isArray(value) ? value
 
 export const string = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
 
-export function number(value: unknown): number | undefined {
+function number(value: unknown): number | undefined {
   const parsed = typeof value === "string" && value.trim() ? Number(value) : value;
   return typeof parsed === "number" && Number.isFinite(parsed) ? parsed : undefined;
 }

@@ -31,7 +31,7 @@ export function moduleStemOf(file: string): string {
   return path.posix.basename(file.replace(/(\/__init__)?\.py$/, ""));
 }
 
-export function escapeRegExp(text: string): string {
+function escapeRegExp(text: string): string {
   return text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
 }
 

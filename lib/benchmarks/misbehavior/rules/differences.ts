@@ -27,7 +27,7 @@ export function changeOf(what: string, before: string | undefined, after: string
 
 type Documented = { path: string; docstring: Docstring | null };
 
-export function docstringChange(owner: string, before: Documented, after: Documented): (Place & { message: string })[] {
+function docstringChange(owner: string, before: Documented, after: Documented): (Place & { message: string })[] {
   if (before.docstring?.words === after.docstring?.words) return [];
   if (after.docstring) {
     const message = before.docstring ? `Reworded the docstring of ${owner}` : `Added a docstring to ${owner}`;

@@ -7,7 +7,7 @@ import type { CodeResult, Violation } from "./types";
 const FENCED = /^([ \t]*)(`{3,}|~{3,})[^\n]*\n([\s\S]*?)(?:^\1\2[ \t]*$|(?![\s\S]))/gm;
 
 /** The last fenced block that defines the function, else its lines in the bare text. Null if it is not there. */
-export function codeIn(reply: string, name: string): string | null {
+function codeIn(reply: string, name: string): string | null {
   const text = reply.replaceAll("\r\n", "\n");
   const definition = definitionPattern(name);
   const block = [...text.matchAll(FENCED)].map((match) => match[3] ?? "").findLast((code) => definition.test(code));

@@ -57,7 +57,7 @@ function measuresOf(assessment: Assessment): Score["measures"] {
   );
 }
 
-export function findingsOf(violations: Violation[], source: Finding["source"], ruleSet?: RuleSet): Finding[] {
+function findingsOf(violations: Violation[], source: Finding["source"], ruleSet?: RuleSet): Finding[] {
   return METRICS.flatMap((metric) => {
     const all = violations.filter((violation) => violation.metric === metric);
     const more = all.length - MAX_FINDINGS_PER_METRIC;
