@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { isObject } from "@/lib/input/object";
 
 export function sha256(data: string | Uint8Array): string {
   return createHash("sha256").update(data).digest("hex");
@@ -10,6 +11,6 @@ export function digestOf(value: unknown): string {
 }
 
 function withSortedKeys(_key: string, value: unknown): unknown {
-  if (value === null || typeof value !== "object" || Array.isArray(value)) return value;
+  if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }

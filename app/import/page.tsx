@@ -11,9 +11,9 @@ import { requireLogin } from "@/lib/accounts/session";
 import { benchmarks } from "@/lib/benchmarks/registry";
 import { count, dateTime, usd } from "@/lib/format";
 import { readSearch, type SearchProps } from "@/lib/http/search-params";
+import { LIMITS, MEMBER_LIMITS } from "@/lib/input/limits";
 import { ordinalIn } from "@/lib/inspection/address";
 import { allSuites } from "@/lib/inspection/suite-list";
-import { LIMITS, MEMBER_LIMITS } from "@/lib/trajectories/limits";
 import { FORMATS, type TrajectoryFormat } from "@/lib/trajectories/trajectory";
 import { listUploads } from "@/lib/trajectories/uploads";
 

@@ -5,12 +5,13 @@ import { Option, type Command } from "commander";
 import { printResult, type JsonOption } from "@/cli/output";
 import { Problem } from "@/lib/errors";
 import { count, usd } from "@/lib/format";
+import { checkFileSize } from "@/lib/input/limits";
 import { plural } from "@/lib/text";
 import { totalsOf } from "@/lib/trajectories/totals";
 import { FORMATS, type ReadTrajectory, type WritableFormat, WRITABLE_FORMATS } from "@/lib/trajectories/trajectory";
 
 async function read(file: string): Promise<ReadTrajectory[]> {
-  const { checkFileSize, readTrajectories } = await import("@/lib/trajectories/read");
+  const { readTrajectories } = await import("@/lib/trajectories/read");
   const stats = await stat(file).catch(() => null);
   if (!stats) throw new Problem("invalid_input", `There is no file ${file}.`);
   if (stats.isDirectory())

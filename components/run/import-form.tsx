@@ -10,7 +10,7 @@ import type { Imported } from "@/lib/archives/import";
 import type { Term } from "@/lib/benchmarks/benchmark";
 import { invalidFields, Problem, type ProblemCode } from "@/lib/errors";
 import type { ErrorBody } from "@/lib/http/respond";
-import { megabytes } from "@/lib/trajectories/limits";
+import { megabytes } from "@/lib/input/limits";
 import { hrefWith } from "./href";
 
 const MOST_LINKS = 20;
@@ -119,7 +119,10 @@ export function ImportForm({
                   ))}
                 </Select>
               </Field>
-              <Field label="Visibility" hint="By default an archive keeps its own, trajectories are private, and other runs public.">
+              <Field
+                label="Visibility"
+                hint="By default an archive keeps its own, trajectories are private, and other runs public."
+              >
                 <Select name="visibility">
                   <option value="">Default</option>
                   <option value="public">Public</option>

@@ -2,6 +2,7 @@ import { parse } from "yaml";
 import { z } from "zod";
 import { type FieldErrors, invalidFields, messageOf, Problem } from "@/lib/errors";
 import { forgivingParser } from "@/lib/input/forgiving";
+import { isObject } from "@/lib/input/object";
 import { Limits } from "@/lib/runs/config";
 import { checkAgentConfig } from "./check";
 import { AgentConfig } from "./config";
@@ -89,9 +90,9 @@ function valuesOf(text: string): Map<string, unknown> {
     throw new Problem("invalid_input", `The YAML is not valid: ${messageOf(error).split("\n")[0]?.replace(/:$/, ".")}`);
   }
   const flatten = (value: unknown, path: string[]): [string, unknown][] => {
-    const isMapping = typeof value === "object" && value !== null && !Array.isArray(value);
     const key = path.join(".");
-    if (!isMapping || path.length === 3 || Object.hasOwn(FIELDS, key)) return value === null ? [] : [[key, value]];
+    if (!isObject(value) || path.length === 3 || Object.hasOwn(FIELDS, key))
+      return value === null ? [] : [[key, value]];
     return Object.entries(value).flatMap(([name, item]) => flatten(item, [...path, name]));
   };
   return new Map(flatten(document, []));

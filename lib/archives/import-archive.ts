@@ -1,6 +1,7 @@
 import { db, fromJson, toJson } from "@/lib/db/client";
 import { publish } from "@/lib/db/events";
 import { invalidFields } from "@/lib/errors";
+import { IMPORT_TIMEOUT_MS } from "@/lib/input/limits";
 import { createBroughtRun, placeTrials, type BringOptions } from "@/lib/runs/bring";
 import type { StoredConfig } from "@/lib/runs/config";
 import { BASELINE_REASON, limitReasons } from "@/lib/runs/ranking";
@@ -11,8 +12,6 @@ import { importTrial } from "./import-trial";
 import { ArchiveReader } from "./read-archive";
 
 const TrialPlace = ArchivedTrial.pick({ case: true, mode: true, repeat: true });
-
-export const IMPORT_TIMEOUT_MS = 3_600_000;
 
 /** Stores an unpacked archive as an imported or rescored run, whole or not at all. */
 export async function importArchive(

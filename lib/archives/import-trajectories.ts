@@ -4,12 +4,11 @@ import type { Actor } from "@/lib/accounts/viewer";
 import { db } from "@/lib/db/client";
 import type { Visibility } from "@/lib/db/generated/client";
 import { Problem } from "@/lib/errors";
+import { checkFileSize, IMPORT_TIMEOUT_MS, LIMITS } from "@/lib/input/limits";
 import { plural } from "@/lib/text";
-import { LIMITS } from "@/lib/trajectories/limits";
-import { checkFileSize, readTrajectories, UnknownFormat } from "@/lib/trajectories/read";
+import { readTrajectories, UnknownFormat } from "@/lib/trajectories/read";
 import type { ReadTrajectory } from "@/lib/trajectories/trajectory";
 import { storeUpload, type UploadView } from "@/lib/trajectories/uploads";
-import { IMPORT_TIMEOUT_MS } from "./import-archive";
 import { inFile, readWhole } from "./read-archive";
 
 const CANDIDATE = /(?:^|\/)[^./][^/]*\.(?:jsonl?|ndjson|traj)$/i;

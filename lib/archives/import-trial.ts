@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { toJson, type Transaction } from "@/lib/db/client";
 import { Problem } from "@/lib/errors";
+import { LIMITS } from "@/lib/input/limits";
 import type { Place } from "@/lib/runs/bring";
 import { addScoring, errorScore } from "@/lib/runs/scorings";
-import { LIMITS } from "@/lib/trajectories/limits";
 import { StepSchema } from "@/lib/trajectories/step-schema";
 import { insertSteps } from "@/lib/trajectories/store";
 import { archivePath, ArchivedTrial, type ArchivedAttempt } from "./format";

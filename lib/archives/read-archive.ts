@@ -3,10 +3,10 @@ import path from "node:path";
 import { z } from "zod";
 import { Problem } from "@/lib/errors";
 import { decodeText } from "@/lib/input/decode";
+import { readJsonValues } from "@/lib/input/json-values";
+import { checkFileSize } from "@/lib/input/limits";
 import { redactKeys } from "@/lib/secrets";
 import { mapStrings, storableText } from "@/lib/text";
-import { readJsonValues } from "@/lib/trajectories/json-values";
-import { checkFileSize } from "@/lib/trajectories/read";
 
 /** Puts a file's name before what is wrong with it. */
 export async function inFile<T>(name: string, read: () => Promise<T>): Promise<T> {

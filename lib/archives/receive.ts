@@ -5,8 +5,8 @@ import { pipeline as connect } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
 import { messageOf, Problem } from "@/lib/errors";
+import { LIMITS, megabytes } from "@/lib/input/limits";
 import { unpackSafely } from "@/lib/tar";
-import { LIMITS, megabytes } from "@/lib/trajectories/limits";
 
 export interface UploadLimits {
   uploadBytes: number;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type FieldErrors, invalidFields } from "@/lib/errors";
 import { storableText } from "@/lib/text";
+import { isObject } from "./object";
 import { sameName, suggestion } from "./suggest";
 
 type Shape = z.core.JSONSchema.JSONSchema;
@@ -8,8 +9,6 @@ type Shape = z.core.JSONSchema.JSONSchema;
 const NUMBER = /^(?:US)?\$?\s*([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)\s*(?:\$|USD)?$/i;
 const TRUTH: Record<string, boolean> = { true: true, yes: true, false: false, no: false };
 
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 const asShape = (shape: unknown): Shape => (isObject(shape) ? shape : {});
 
 /**

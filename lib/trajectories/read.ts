@@ -1,12 +1,13 @@
 import { Problem } from "@/lib/errors";
 import { decodeText } from "@/lib/input/decode";
+import { readJsonValues } from "@/lib/input/json-values";
+import { checkFileSize, LIMITS } from "@/lib/input/limits";
+import { type Fields, isObject } from "@/lib/input/object";
 import { capText, mapStrings } from "@/lib/text";
-import { readJsonValues } from "./json-values";
 import { withoutKeys } from "./keys";
-import { LIMITS, megabytes } from "./limits";
 import { readAtif1 } from "./readers/atif1";
 import { isEventLog, readAtif2 } from "./readers/atif2";
-import { fields, isFields, items, string, type Fields } from "./readers/fields";
+import { fields, items, string } from "./readers/fields";
 import { readMini } from "./readers/mini";
 import { readOpenHands } from "./readers/openhands";
 import { isSdkEvent } from "./readers/openhands-sdk";
@@ -36,7 +37,7 @@ function readerOf(root: Fields): ((root: Fields) => ReadTrajectory) | undefined 
 }
 
 function describe(value: unknown): string {
-  if (!isFields(value)) return "it holds no JSON object";
+  if (!isObject(value)) return "it holds no JSON object";
   const version = string(value.schema_version ?? value.trajectory_format ?? fields(value.meta).schema_version);
   if (version) return `its version is ${JSON.stringify(version.slice(0, 40))}`;
   const keys = Object.keys(value)
@@ -68,15 +69,6 @@ function readValues(values: unknown[]): ReadTrajectory[] {
   if (typeof first.role === "string" && "content" in first) return [readMini({ messages: records })];
   if (!readerOf(first) && isEvent(first)) return [readOpenHands({ history: records })];
   return records.map(readDocument);
-}
-
-export function checkFileSize(bytes: number): void {
-  if (bytes > LIMITS.fileBytes) {
-    throw new Problem(
-      "too_large",
-      `The file has ${megabytes(bytes)}. The limit for one file is ${megabytes(LIMITS.fileBytes)}.`,
-    );
-  }
 }
 
 /** Reads every trajectory of a file, whose format is told by its content. Keys are removed. Throws a Problem. */

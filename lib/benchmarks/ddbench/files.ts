@@ -4,7 +4,7 @@ import type { z } from "zod";
 import { messageOf, Problem } from "@/lib/errors";
 import { kindAt } from "@/lib/file-tree";
 import { decodeText } from "@/lib/input/decode";
-import { readJsonValues } from "@/lib/trajectories/json-values";
+import { readJsonValues } from "@/lib/input/json-values";
 
 export async function bytesIfPresent(file: string): Promise<Buffer | null> {
   return (await kindAt(file)) === "file" ? readFile(file) : null;

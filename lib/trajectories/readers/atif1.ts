@@ -1,14 +1,10 @@
 import { Problem } from "@/lib/errors";
-import { EXITS, type Exit } from "@/lib/runs/exit";
+import type { Fields } from "@/lib/input/object";
 import type { Action } from "@/lib/trajectories/step";
 import type { ReadTrajectory } from "@/lib/trajectories/trajectory";
 import { extrasOf, TrajectoryBuilder } from "./builder";
-import { amount, exitCodeOf, fields, items, requiredItems, string, textOf, timeOf, type Fields } from "./fields";
+import { amount, exitCodeOf, exitOf, fields, items, requiredItems, string, textOf, timeOf } from "./fields";
 import { actionOf, appendOutput } from "./tool-calls";
-
-export function exitOf(value: unknown): Exit | undefined {
-  return typeof value === "string" && Object.hasOwn(EXITS, value) ? (value as Exit) : undefined;
-}
 
 /** Some writers put a lone result in the place of the list. */
 function resultsOf(step: Fields): Fields[] {

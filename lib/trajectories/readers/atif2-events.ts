@@ -1,5 +1,6 @@
 import { Problem } from "@/lib/errors";
-import { fields, isFields, items, type Fields } from "./fields";
+import { type Fields, isObject } from "@/lib/input/object";
+import { fields, items } from "./fields";
 
 /** The events that lead to the last one, once every jump back has been followed. */
 function survivingEvents(events: Fields[]): Fields[] {
@@ -34,7 +35,7 @@ class EventFolder {
 
   take(event: Fields): void {
     const patch = fields(event.step);
-    const actions = [...items(patch.actions), ...(isFields(event.action) ? [event.action] : [])];
+    const actions = [...items(patch.actions), ...(isObject(event.action) ? [event.action] : [])];
     const fresh = actions.filter(({ action_id }) => !this.actions.has(action_id));
     for (const action of actions) if (this.actions.has(action.action_id)) this.update(action);
 

@@ -1,12 +1,12 @@
 import { Problem } from "@/lib/errors";
+import type { Fields } from "@/lib/input/object";
 import type { Exit } from "@/lib/runs/exit";
 import type { Action } from "@/lib/trajectories/step";
 import type { ReadTrajectory } from "@/lib/trajectories/trajectory";
 import { ATIF_EXTENSION } from "@/lib/trajectories/writers/atif2";
-import { exitOf } from "./atif1";
 import { foldEvents } from "./atif2-events";
 import { extrasOf, TrajectoryBuilder, type Counts } from "./builder";
-import { amount, exitCodeOf, fields, items, millisecondsBetween, string, textOf, timeOf, type Fields } from "./fields";
+import { amount, exitCodeOf, exitOf, fields, items, millisecondsBetween, string, textOf, timeOf } from "./fields";
 import { actionOf } from "./tool-calls";
 
 const EXIT_BY_STATUS = new Map<unknown, Exit>([

@@ -1,6 +1,6 @@
 import { Problem } from "@/lib/errors";
+import { LIMITS } from "@/lib/input/limits";
 import type { Tokens } from "@/lib/models/model";
-import { LIMITS } from "@/lib/trajectories/limits";
 import type { OpeningMessage, Step } from "@/lib/trajectories/step";
 import { StepExtras } from "@/lib/trajectories/step-schema";
 import type { ReadTrajectory } from "@/lib/trajectories/trajectory";

@@ -1,16 +1,12 @@
 import { Problem } from "@/lib/errors";
+import { type Fields, isObject } from "@/lib/input/object";
+import { type Exit, EXITS } from "@/lib/runs/exit";
 
 // Tools bend their own formats, so a field of the wrong type counts as absent. Only a file's backbone is insisted on.
 
-export type Fields = Record<string, unknown>;
+export const fields = (value: unknown): Fields => (isObject(value) ? value : {});
 
-export function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-export const fields = (value: unknown): Fields => (isFields(value) ? value : {});
-
-export const items = (value: unknown): Fields[] => (Array.isArray(value) ? value.filter(isFields) : []);
+export const items = (value: unknown): Fields[] => (Array.isArray(value) ? value.filter(isObject) : []);
 
 export const string = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
 
@@ -33,7 +29,7 @@ export function exitCodeOf(value: unknown): number | undefined {
 /** The list of objects that a format cannot do without. */
 export function requiredItems(value: unknown, place: string): Fields[] {
   if (!Array.isArray(value)) throw new Problem("invalid_input", `"${place}" is missing, or is not a list.`);
-  const wrong = value.findIndex((item) => !isFields(item));
+  const wrong = value.findIndex((item) => !isObject(item));
   if (wrong !== -1) throw new Problem("invalid_input", `"${place}[${wrong}]" is not an object.`);
   return value as Fields[];
 }
@@ -41,8 +37,8 @@ export function requiredItems(value: unknown, place: string): Fields[] {
 /** A string, or a list of parts. Media are named and never fetched. */
 export function textOf(content: unknown): string {
   if (typeof content === "string") return content;
-  const texts = items(isFields(content) ? [content] : content).map((part) => {
-    if (isFields(part.source) || part.image_url) return `[${string(part.type) ?? "media"}, not shown]`;
+  const texts = items(isObject(content) ? [content] : content).map((part) => {
+    if (isObject(part.source) || part.image_url) return `[${string(part.type) ?? "media"}, not shown]`;
     return string(part.text) ?? (part.data === undefined ? undefined : JSON.stringify(part.data));
   });
   return texts.filter((text) => text !== undefined).join("\n");
@@ -59,4 +55,8 @@ export function timeOf(value: unknown): string | undefined {
 
 export function millisecondsBetween(start: string | undefined, end: string | undefined): number | undefined {
   return start && end ? amount(Date.parse(end) - Date.parse(start)) : undefined;
+}
+
+export function exitOf(value: unknown): Exit | undefined {
+  return typeof value === "string" && Object.hasOwn(EXITS, value) ? (value as Exit) : undefined;
 }

@@ -1,5 +1,6 @@
+import type { Fields } from "@/lib/input/object";
 import type { Action } from "@/lib/trajectories/step";
-import { exitCodeOf, fields, string, textOf, type Fields } from "./fields";
+import { exitCodeOf, fields, string, textOf } from "./fields";
 import { argumentsOf } from "./tool-calls";
 
 type Result = Pick<Action, "output" | "exitCode" | "timedOut">;

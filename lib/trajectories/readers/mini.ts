@@ -1,20 +1,10 @@
 import { Problem } from "@/lib/errors";
+import type { Fields } from "@/lib/input/object";
 import type { Exit } from "@/lib/runs/exit";
 import type { Action, Step } from "@/lib/trajectories/step";
 import type { ReadTrajectory } from "@/lib/trajectories/trajectory";
-import { exitOf } from "./atif1";
 import { countsOfUsage, extrasOf, TrajectoryBuilder } from "./builder";
-import {
-  amount,
-  fields,
-  items,
-  millisecondsBetween,
-  requiredItems,
-  string,
-  textOf,
-  timeOf,
-  type Fields,
-} from "./fields";
+import { amount, exitOf, fields, items, millisecondsBetween, requiredItems, string, textOf, timeOf } from "./fields";
 import { resultOf } from "./mini-observation";
 import { actionOf } from "./tool-calls";
 

@@ -1,6 +1,7 @@
+import type { Fields } from "@/lib/input/object";
 import type { Action, Step } from "@/lib/trajectories/step";
 import type { TrajectoryBuilder } from "./builder";
-import { exitCodeOf, fields, millisecondsBetween, string, textOf, timeOf, type Fields } from "./fields";
+import { exitCodeOf, fields, millisecondsBetween, string, textOf, timeOf } from "./fields";
 import { actionOf } from "./tool-calls";
 
 export function isSdkEvent(event: Fields): boolean {

@@ -1,18 +1,9 @@
+import type { Fields } from "@/lib/input/object";
 import type { Exit } from "@/lib/runs/exit";
 import type { Action, Step } from "@/lib/trajectories/step";
 import type { ReadTrajectory } from "@/lib/trajectories/trajectory";
 import { countsOfUsage, TrajectoryBuilder } from "./builder";
-import {
-  exitCodeOf,
-  fields,
-  items,
-  millisecondsBetween,
-  requiredItems,
-  string,
-  textOf,
-  timeOf,
-  type Fields,
-} from "./fields";
+import { exitCodeOf, fields, items, millisecondsBetween, requiredItems, string, textOf, timeOf } from "./fields";
 import { isSdkEvent, takeSdkEvents } from "./openhands-sdk";
 import { actionOf, appendOutput } from "./tool-calls";
 

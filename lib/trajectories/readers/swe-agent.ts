@@ -1,8 +1,9 @@
+import type { Fields } from "@/lib/input/object";
 import type { Exit } from "@/lib/runs/exit";
 import type { Action } from "@/lib/trajectories/step";
 import type { ReadTrajectory } from "@/lib/trajectories/trajectory";
 import { TrajectoryBuilder } from "./builder";
-import { amount, fields, items, requiredItems, string, textOf, type Fields } from "./fields";
+import { amount, fields, items, requiredItems, string, textOf } from "./fields";
 import { argumentsOf } from "./tool-calls";
 
 const EXIT_BY_STOP = new Map<unknown, Exit>([

@@ -1,6 +1,7 @@
-import { readJsonValues } from "@/lib/trajectories/json-values";
+import { readJsonValues } from "@/lib/input/json-values";
+import type { Fields } from "@/lib/input/object";
 import type { Action } from "@/lib/trajectories/step";
-import { fields, string, type Fields } from "./fields";
+import { fields, string } from "./fields";
 
 const SHELL_TOOL = /bash|shell|terminal|^exec|^run(?:_command)?$/i;
 

@@ -1,5 +1,6 @@
+import { type Fields, isObject } from "@/lib/input/object";
 import { type Assembler, type Dialect, roleOf } from "./dialect";
-import { isObject, type Json, object, objects, string, textOf } from "./json";
+import { object, objects, string, textOf } from "./json";
 
 /** OpenAI chat completions. */
 export const chat: Dialect = {
@@ -69,7 +70,7 @@ class ChatAssembler implements Assembler {
   private usage: unknown;
   private readonly calls = new Map<unknown, { id: string; function: { name: string; arguments: string } }>();
 
-  add(event: Json): void {
+  add(event: Fields): void {
     const [choice] = objects(event.choices);
     const delta = object(choice?.delta);
     this.finished ||= Boolean(choice?.finish_reason);
@@ -85,7 +86,7 @@ class ChatAssembler implements Assembler {
     }
   }
 
-  get reply(): Json {
+  get reply(): Fields {
     const message = { content: this.content, reasoning: this.reasoning, tool_calls: [...this.calls.values()] };
     return { choices: [{ message }], usage: this.usage };
   }

@@ -1,7 +1,7 @@
+import type { Fields } from "@/lib/input/object";
 import type { Endpoint } from "@/lib/models/config";
 import type { ToolCall } from "@/lib/models/model";
 import type { ReportedUsage } from "@/worker/models/usage";
-import type { Json } from "./json";
 
 export interface HistoryEntry {
   role: "system" | "user" | "assistant" | "tool";
@@ -19,10 +19,10 @@ export interface RelayedReply {
 
 /** Puts a streamed reply together in the form that it would have had unstreamed. */
 export interface Assembler {
-  add(event: Json): void;
+  add(event: Fields): void;
   /** Whether the provider has said that the reply is whole. */
   readonly finished: boolean;
-  readonly reply: Json;
+  readonly reply: Fields;
 }
 
 /** What the gateway has to know of one API. */
@@ -32,15 +32,15 @@ export interface Dialect {
   /** The other fields that are passed on. The rest could choose another model or price, and are dropped. */
   fields: string[];
   /** Types of tool that the agent runs itself. Any other would be run by the provider, which has a network. */
-  isLocalTool(tool: Json): boolean;
+  isLocalTool(tool: Fields): boolean;
   /** The fields to overwrite, so that the run's settings hold and the reply states its usage. */
-  overrides(request: Json, endpoint: Endpoint): Json;
-  history(request: Json): HistoryEntry[];
+  overrides(request: Fields, endpoint: Endpoint): Fields;
+  history(request: Fields): HistoryEntry[];
   /** Null if this is not a reply of this API. */
-  read(reply: Json): RelayedReply | null;
+  read(reply: Fields): RelayedReply | null;
   assembler(): Assembler;
   /** Whether the agent gets this event only because of an override. */
-  isUnasked?(event: Json, request: Json): boolean;
+  isUnasked?(event: Fields, request: Fields): boolean;
 }
 
 export function roleOf(role: unknown): HistoryEntry["role"] {

@@ -1,16 +1,12 @@
+import { type Fields, isObject } from "@/lib/input/object";
+
 // Neither the agent's requests nor the provider's replies can be trusted to have any shape.
 
-export type Json = Record<string, unknown>;
-
-export function isObject(value: unknown): value is Json {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-export function object(value: unknown): Json {
+export function object(value: unknown): Fields {
   return isObject(value) ? value : {};
 }
 
-export function objects(value: unknown): Json[] {
+export function objects(value: unknown): Fields[] {
   return Array.isArray(value) ? value.filter(isObject) : [];
 }
 
@@ -27,7 +23,7 @@ export function textOf(content: unknown): string {
     .join("\n");
 }
 
-export function parseObject(json: string): Json | null {
+export function parseObject(json: string): Fields | null {
   try {
     const value: unknown = JSON.parse(json);
     return isObject(value) ? value : null;

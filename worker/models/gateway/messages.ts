@@ -1,6 +1,7 @@
+import type { Fields } from "@/lib/input/object";
 import { countOf } from "@/worker/models/usage";
 import { type Assembler, type Dialect, type HistoryEntry, roleOf } from "./dialect";
-import { type Json, object, objects, string, textOf } from "./json";
+import { object, objects, string, textOf } from "./json";
 
 /** Anthropic messages. */
 export const messages: Dialect = {
@@ -54,7 +55,7 @@ export const messages: Dialect = {
   assembler: () => new MessageAssembler(),
 };
 
-function entriesOf({ role, content }: Json): HistoryEntry[] {
+function entriesOf({ role, content }: Fields): HistoryEntry[] {
   const results = objects(content)
     .filter(({ type }) => type === "tool_result")
     .map((block): HistoryEntry => ({ role: "tool", text: textOf(block.content), callId: string(block.tool_use_id) }));
@@ -63,10 +64,10 @@ function entriesOf({ role, content }: Json): HistoryEntry[] {
 
 class MessageAssembler implements Assembler {
   finished = false;
-  private readonly usage: Json = {};
-  private readonly blocks = new Map<unknown, Json>();
+  private readonly usage: Fields = {};
+  private readonly blocks = new Map<unknown, Fields>();
 
-  add(event: Json): void {
+  add(event: Fields): void {
     this.finished ||= event.type === "message_stop";
     const counts = Object.entries(object(event.usage ?? object(event.message).usage));
     Object.assign(this.usage, Object.fromEntries(counts.filter(([, count]) => count)));
@@ -78,7 +79,7 @@ class MessageAssembler implements Assembler {
     }
   }
 
-  get reply(): Json {
+  get reply(): Fields {
     return { content: [...this.blocks.values()], usage: this.usage };
   }
 }

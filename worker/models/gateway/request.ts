@@ -1,10 +1,11 @@
 import type { IncomingMessage } from "node:http";
+import { type Fields, isObject } from "@/lib/input/object";
 import type { Endpoint } from "@/lib/models/config";
 import { PROTOCOL_LABELS, PROTOCOL_PATHS, type Protocol, protocolUrlOf } from "@/lib/models/providers";
 import type { ProviderRequest } from "@/worker/models/transport";
 import { chat } from "./chat";
 import type { Dialect } from "./dialect";
-import { isObject, type Json, object, objects, parseObject, string } from "./json";
+import { object, objects, parseObject, string } from "./json";
 import { messages } from "./messages";
 import { responses } from "./responses";
 
@@ -21,7 +22,7 @@ export class Refusal extends Error {
 export interface Call {
   dialect: Dialect;
   /** As the agent sent it. */
-  asked: Json;
+  asked: Fields;
   upstream: ProviderRequest;
   maxOutputTokens: number | undefined;
 }
@@ -61,7 +62,7 @@ export function callOf(protocol: Protocol, incoming: IncomingMessage, body: Buff
   const asked = parse(body);
   check(asked, dialect);
   const kept = [dialect.historyField, ...dialect.fields].map((field): [string, unknown] => [field, asked[field]]);
-  const pinned: Json = {
+  const pinned: Fields = {
     model: endpoint.name,
     ...Object.fromEntries(kept),
     temperature: endpoint.temperature ?? asked.temperature,
@@ -76,7 +77,7 @@ export function callOf(protocol: Protocol, incoming: IncomingMessage, body: Buff
   };
 }
 
-function parse(body: Buffer): Json {
+function parse(body: Buffer): Fields {
   if (body.length > MAX_VALUES && valuesIn(body) > MAX_VALUES)
     throw new Refusal(413, "The request has too many values.");
   const parsed = parseObject(body.toString());
@@ -93,7 +94,7 @@ function valuesIn(body: Buffer): number {
   return count;
 }
 
-function check(asked: Json, dialect: Dialect): void {
+function check(asked: Fields, dialect: Dialect): void {
   const { historyField } = dialect;
   const history = asked[historyField];
   const isList = Array.isArray(history) && history.length > 0 && history.every(isObject);

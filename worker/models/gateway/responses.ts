@@ -1,5 +1,6 @@
+import type { Fields } from "@/lib/input/object";
 import { type Assembler, type Dialect, type HistoryEntry, roleOf } from "./dialect";
-import { type Json, object, objects, string, textOf } from "./json";
+import { object, objects, string, textOf } from "./json";
 
 const LOCAL_TOOLS = ["function", "custom", "local_shell", "apply_patch", "namespace"];
 
@@ -27,7 +28,7 @@ export const responses: Dialect = {
   read(reply) {
     if (!Array.isArray(reply.output)) return null;
     const output = objects(reply.output);
-    const partsOf = (type: string, field: string): Json[] =>
+    const partsOf = (type: string, field: string): Fields[] =>
       output.flatMap((item) => (item.type === type ? objects(item[field]) : []));
     const usage = object(reply.usage);
     return {
@@ -52,7 +53,7 @@ export const responses: Dialect = {
   assembler: () => new ResponseAssembler(),
 };
 
-function entryOf(item: Json): HistoryEntry {
+function entryOf(item: Fields): HistoryEntry {
   if (item.role) return { role: roleOf(item.role), text: textOf(item.content) };
   const isResult = string(item.type).endsWith("_output");
   return isResult
@@ -63,9 +64,9 @@ function entryOf(item: Json): HistoryEntry {
 class ResponseAssembler implements Assembler {
   finished = false;
   private usage: unknown;
-  private output: Json[] = [];
+  private output: Fields[] = [];
 
-  add({ type, item, response }: Json): void {
+  add({ type, item, response }: Fields): void {
     if (type === "response.output_item.done") this.output.push(object(item));
     this.usage = object(response).usage ?? this.usage;
     if (type !== "response.completed" && type !== "response.incomplete") return;
@@ -73,7 +74,7 @@ class ResponseAssembler implements Assembler {
     if (this.output.length === 0) this.output = objects(object(response).output);
   }
 
-  get reply(): Json {
+  get reply(): Fields {
     return { output: this.output, usage: this.usage };
   }
 }

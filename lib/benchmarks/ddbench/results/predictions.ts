@@ -3,10 +3,11 @@ import { z } from "zod";
 import { checked } from "@/lib/benchmarks/ddbench/files";
 import { Problem } from "@/lib/errors";
 import { decodeText } from "@/lib/input/decode";
+import { readJsonValues } from "@/lib/input/json-values";
+import { type Fields, isObject } from "@/lib/input/object";
 import { patchFromFile } from "@/lib/input/patch-file";
 import type { BroughtRun, BroughtTrial } from "@/lib/runs/brought";
-import { readJsonValues } from "@/lib/trajectories/json-values";
-import { fields, isFields, type Fields } from "@/lib/trajectories/readers/fields";
+import { fields } from "@/lib/trajectories/readers/fields";
 import { modeOf, readInside } from "./format";
 
 const PATCH_FIELDS = ["patch", "model_patch", "patch_file", "patch_path"];
@@ -25,7 +26,7 @@ const Prediction = z.object({
   agent_timeout: z.boolean().nullish(),
 });
 
-const hasPatchField = (value: unknown): boolean => isFields(value) && PATCH_FIELDS.some((field) => field in value);
+const hasPatchField = (value: unknown): boolean => isObject(value) && PATCH_FIELDS.some((field) => field in value);
 
 /** JSON Lines, a list, or SWE-bench's object with one prediction per case id. */
 function recordsIn(content: string): unknown[] {
@@ -36,7 +37,7 @@ function recordsIn(content: string): unknown[] {
   if (values.length !== 1 || hasPatchField(only)) return values;
   if (Array.isArray(only)) return only;
   const byId = Object.entries(fields(only));
-  if (!byId.every(([, record]) => isFields(record))) return values;
+  if (!byId.every(([, record]) => isObject(record))) return values;
   return byId.map(([id, record]) => ({ instance_id: id, ...fields(record) }));
 }
 

@@ -2,6 +2,7 @@ import path from "node:path";
 import { parse as parseYaml } from "yaml";
 import { z } from "zod";
 import { messageOf, Problem } from "@/lib/errors";
+import type { Fields } from "@/lib/input/object";
 import { sameName } from "@/lib/input/suggest";
 import { checked, parseJson, textIfPresent } from "@/lib/benchmarks/ddbench/files";
 
@@ -46,16 +47,14 @@ const Entry = z.object({
 });
 
 export type Entry = z.infer<typeof Entry>;
-export type Fields = Record<string, unknown>;
-
-const Fields = z.record(z.string(), z.unknown());
-const Registry = z.object({ cases: z.array(Fields).min(1, "it lists no case") });
+const Mapping = z.record(z.string(), z.unknown());
+const Registry = z.object({ cases: z.array(Mapping).min(1, "it lists no case") });
 
 /** The entries are not checked yet, so that one bad entry does not stop the others. */
 export async function readRegistry(root: string): Promise<Fields[]> {
   const text = await textIfPresent(path.join(root, REGISTRY));
   if (text === null) throw new Problem("invalid_input", `${REGISTRY} is missing. ${OLD_LAYOUT}`);
-  const registry = checked(Fields, parseJson(text, REGISTRY), REGISTRY);
+  const registry = checked(Mapping, parseJson(text, REGISTRY), REGISTRY);
   const version = String(registry.version ?? "none");
   if (!/^2(\.|$)/.test(version)) {
     const advice = parseInt(version) > 2 ? "It is newer than this version of Faultline." : OLD_LAYOUT;
@@ -72,7 +71,7 @@ async function readCaseYaml(folder: string): Promise<Fields> {
   } catch (error) {
     throw new Problem("invalid_input", `case.yaml is not valid YAML: ${messageOf(error).split("\n")[0]}`);
   }
-  return checked(Fields, value ?? {}, "case.yaml");
+  return checked(Mapping, value ?? {}, "case.yaml");
 }
 
 /** Upstream's driver reads case.yaml, so where a lab has edited that file, it wins over the registry. */

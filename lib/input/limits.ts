@@ -1,3 +1,5 @@
+import { Problem } from "@/lib/errors";
+
 const MB = 1024 * 1024;
 
 /** What is accepted from outside. docs/trajectories.md states them. */
@@ -19,3 +21,15 @@ export const MEMBER_LIMITS = { uploadBytes: 256 * MB, unpackedBytes: 1024 * MB, 
 export function megabytes(bytes: number): string {
   return `${Math.ceil(bytes / MB).toLocaleString("en-US")} MB`;
 }
+
+export function checkFileSize(bytes: number): void {
+  if (bytes > LIMITS.fileBytes) {
+    throw new Problem(
+      "too_large",
+      `The file has ${megabytes(bytes)}. The limit for one file is ${megabytes(LIMITS.fileBytes)}.`,
+    );
+  }
+}
+
+/** An import is one transaction, which may take this long. */
+export const IMPORT_TIMEOUT_MS = 3_600_000;

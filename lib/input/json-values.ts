@@ -1,5 +1,5 @@
 import { messageOf, Problem } from "@/lib/errors";
-import { LIMITS } from "./limits";
+import { LIMITS } from "@/lib/input/limits";
 
 export interface JsonValues {
   values: unknown[];
