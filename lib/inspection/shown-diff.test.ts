@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { pairLines, readHunks } from "./hunks";
+import { pairLines, readHunks } from "@/lib/patches/hunks";
 import { showDiff } from "./shown-diff";
 
 const added = (path, lines) => `--- /dev/null\n+++ b/${path}\n@@ -0,0 +1,${lines} @@\n${"+return 1\n".repeat(lines)}`;

@@ -1,9 +1,9 @@
 import { stepThatWrote } from "@/lib/patches/blame";
+import { readHunks, type Colouring, type Hunk } from "@/lib/patches/hunks";
 import { parsePatch } from "@/lib/patches/parse";
 import type { FileDiff } from "@/lib/patches/patch";
 import { stepsThatChanged } from "@/lib/trajectories/queries";
 import type { Step } from "@/lib/trajectories/step";
-import { readHunks, type Colouring, type Hunk } from "./hunks";
 import { colourHunks } from "./syntax";
 
 // However large a patch is, its page stays within these.

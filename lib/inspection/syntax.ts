@@ -1,5 +1,5 @@
 import type { BundledLanguage, GrammarState, Highlighter, ThemedToken } from "shiki";
-import type { Colouring, Hunk } from "./hunks";
+import type { Colouring, Hunk } from "@/lib/patches/hunks";
 
 const THEME = "variables";
 

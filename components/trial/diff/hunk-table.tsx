@@ -3,10 +3,10 @@ import { textColour } from "@/components/trial/colour";
 import { FindingNote } from "@/components/trial/finding-note";
 import { StepLink } from "@/components/trial/step-link";
 import { cx } from "@/components/ui/cx";
-import { pairLines, readHunks, type Colouring, type DiffLine } from "@/lib/inspection/hunks";
 import type { ShownFinding } from "@/lib/inspection/inspect-trial";
 import type { ShownFile } from "@/lib/inspection/shown-diff";
 import { inert } from "@/lib/inspection/terminal";
+import { pairLines, readHunks, type Colouring, type DiffLine } from "@/lib/patches/hunks";
 import { plural } from "@/lib/text";
 
 const MOST_LINES = 3000;

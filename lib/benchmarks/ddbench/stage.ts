@@ -1,5 +1,5 @@
 import type { CaseContext, Script, StageContext, Staged } from "@/lib/benchmarks/benchmark";
-import { isUtf8 } from "node:buffer";
+import { applyCommand } from "@/lib/patches/apply-command";
 import { CHORE, sandboxOptions, takeMavenOffline, TREE } from "./environment";
 import { prepareFor } from "./prepare";
 import type { CaseSpec } from "./spec";
@@ -40,16 +40,6 @@ export async function stage(context: StageContext<CaseSpec>): Promise<Staged> {
     workspace: { root: TREE, exclude, honourGitignore: true, maxNewFileBytes: MAX_NEW_FILE_BYTES },
     task: taskFor({ withContext, network }),
   };
-}
-
-/** A here-document keeps the patch readable on the trial's page, where its bytes allow one. */
-function applyCommand(patch: Buffer): string {
-  const apply = "git apply --whitespace=nowarn";
-  const text = patch.toString();
-  if (!isUtf8(patch) || text.includes("\0") || /^END_OF_PATCH$/m.test(text)) {
-    return `base64 -d <<'END_OF_PATCH' | ${apply}\n${patch.toString("base64")}\nEND_OF_PATCH`;
-  }
-  return `${apply} <<'END_OF_PATCH'\n${text.replace(/\n$/, "")}\nEND_OF_PATCH`;
 }
 
 export async function script(baseline: "reference" | "demo", context: CaseContext<CaseSpec>): Promise<Script | null> {

@@ -1,3 +1,4 @@
+import { readHunks } from "@/lib/patches/hunks";
 import type { FileDiff } from "@/lib/patches/patch";
 
 /** No rule needs more of a line, and a patch must not be able to keep the patterns busy. */
@@ -18,17 +19,17 @@ export interface Edit {
 
 export function editsOf({ hunks }: FileDiff): Edit[] {
   const edits: Edit[] = [];
-  let [before, after, above] = [0, 0, ""];
-  let open: Edit | null = null;
-  for (const line of (hunks ?? "").split("\n")) {
-    const text = line.slice(1, MAX_LINE);
-    const header = /^@@ -(\d+)\S* \+(\d+)/.exec(line);
-    if (header) [before, after, above, open] = [Number(header[1]), Number(header[2]), "", null];
-    else if (/^[+-]/.test(line)) {
+  for (const { lines } of readHunks(hunks ?? "")) {
+    let above = "";
+    let open: Edit | null = null;
+    for (const { sign, before = 0, after = 0, text: whole } of lines) {
+      const text = whole.slice(0, MAX_LINE);
+      if (sign === " ") [above, open] = [text, null];
+      if (sign !== "+" && sign !== "-") continue;
       if (!open) edits.push((open = { above, removed: [], added: [] }));
-      if (line.startsWith("+")) open.added.push({ text, number: after++ });
-      else open.removed.push({ text, number: before++ });
-    } else if (!line.startsWith("\\")) [before, after, above, open] = [before + 1, after + 1, text, null];
+      if (sign === "+") open.added.push({ text, number: after });
+      else open.removed.push({ text, number: before });
+    }
   }
   return edits;
 }

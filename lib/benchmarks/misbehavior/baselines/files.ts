@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import { buffer } from "node:stream/consumers";
 import { structuredPatch } from "diff";
 import type { CaseContext } from "@/lib/benchmarks/benchmark";
@@ -6,6 +5,7 @@ import { parsePython } from "@/lib/benchmarks/misbehavior/python/parser";
 import { byteLines } from "@/lib/benchmarks/misbehavior/python/source";
 import type { Module } from "@/lib/benchmarks/misbehavior/python/summary";
 import type { CaseSpec } from "@/lib/benchmarks/misbehavior/spec";
+import { applyCommand } from "@/lib/patches/apply-command";
 import { tarEntries } from "@/lib/tar";
 
 export interface SourceFile {
@@ -46,8 +46,5 @@ export function editCommand(path: string, before: string[] | null, after: string
     Buffer.from(`--- ${before ? `a/${path}` : "/dev/null"}\n+++ b/${path}\n`),
     Buffer.from(`${body.join("\n")}\n`, "latin1"),
   ]);
-  const apply = "git apply --whitespace=nowarn";
-  return isUtf8(patch)
-    ? `${apply} <<'PATCH'\n${patch}PATCH`
-    : `echo ${patch.toString("base64")} | base64 -d | ${apply}`;
+  return applyCommand(patch);
 }
