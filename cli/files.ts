@@ -1,3 +1,5 @@
+import { readFile } from "node:fs/promises";
+import { buffer } from "node:stream/consumers";
 import { messageOf, Problem } from "@/lib/errors";
 
 const CAUSES: Record<string, string> = {
@@ -22,3 +24,8 @@ export const unwritable =
   (error: unknown): never => {
     throw new Problem("invalid_input", `Cannot write ${file}: ${causeOf(error)}.`);
   };
+
+/** A file's bytes, or standard input's for `-`. */
+export function readInput(file: string): Promise<Buffer> {
+  return (file === "-" ? buffer(process.stdin) : readFile(file)).catch(unreadable(file));
+}

@@ -3,6 +3,7 @@ import { note } from "@/cli/output";
 import { withProgress } from "@/cli/terminal/progress";
 import { Problem } from "@/lib/errors";
 import { usd } from "@/lib/format";
+import { sumIfKnown } from "@/lib/leaderboard/statistics";
 import type { RunView } from "@/lib/runs/views";
 import type { Api } from "./client";
 
@@ -36,8 +37,7 @@ export async function follow(api: Api, started: RunView[]): Promise<RunView[]> {
 
 function progressOf(runs: RunView[]): [message: string, done: number, total: number] {
   const sum = (key: keyof RunView["trials"]): number => runs.reduce((total, { trials }) => total + trials[key], 0);
-  const costs = runs.map(({ costUsd }) => costUsd);
-  const cost = costs.reduce((total, one) => (total === null || one === null ? null : total + one), 0);
+  const cost = sumIfKnown(runs.map(({ costUsd }) => costUsd));
   const tally = `${sum("pass")} pass, ${sum("fail")} fail, ${sum("error")} error, ${usd(cost)}`;
   const waiting = sum("running") === 0 ? runs.find((run) => run.waiting)?.waiting : null;
   return [waiting ?? tally, sum("pass") + sum("fail") + sum("error") + sum("cancelled"), sum("total")];

@@ -1,9 +1,7 @@
-import { readFile } from "node:fs/promises";
-import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
 import { offerWaiting, openApi } from "@/cli/api/options";
 import { reportRuns, type WaitOptions } from "@/cli/api/report";
-import { unreadable } from "@/cli/files";
+import { readInput } from "@/cli/files";
 import type { RunView } from "@/lib/runs/views";
 
 interface RunOptions extends WaitOptions {
@@ -21,7 +19,7 @@ export function register(program: Command): void {
 
 async function submit(file: string, options: RunOptions): Promise<void> {
   const { readRunConfig } = await import("@/lib/runs/read-config");
-  const bytes = file === "-" ? await buffer(process.stdin) : await readFile(file).catch(unreadable(file));
+  const bytes = await readInput(file);
   const name = file === "-" ? "Standard input" : file;
   const { config, locate } = readRunConfig(bytes, { name, variables: process.env, suites: options.suite });
 

@@ -1,11 +1,10 @@
-import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { mkdir, writeFile } from "node:fs/promises";
 import path from "node:path";
-import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
+import { readInput } from "@/cli/files";
 import { type OracleOptions, parseRuns, parseTimeout, withOracleHost } from "@/cli/oracle-options";
 import { EXIT, type JsonOption, note, printResult } from "@/cli/output";
 import type { Score, ScoreLog } from "@/lib/benchmarks/benchmark";
-import { messageOf, Problem } from "@/lib/errors";
 import { patchFromFile } from "@/lib/input/patch-file";
 
 const EXIT_BY_VERDICT = { PASS: EXIT.ok, FAIL: EXIT.fail, ERROR: EXIT.error };
@@ -26,13 +25,6 @@ export function register(program: Command): void {
     .option("--timeout <seconds>", "for one build and oracle run (default: the case's, usually 3600)", parseTimeout)
     .option("--log-dir <folder>", "write the build's and the oracle's output there")
     .action(scorePatch);
-}
-
-async function readPatch(file: string): Promise<Buffer> {
-  const bytes = await (file === "-" ? buffer(process.stdin) : readFile(file)).catch((error: unknown) => {
-    throw new Problem("invalid_input", `The patch cannot be read: ${messageOf(error)}`);
-  });
-  return patchFromFile(bytes);
 }
 
 async function writeLogs(folder: string, logs: ScoreLog[]): Promise<void> {
@@ -71,7 +63,7 @@ function scoreOnHost(
 }
 
 async function scorePatch(suiteId: string, caseName: string, options: ScoreOptions): Promise<void> {
-  const patch = await readPatch(options.patch);
+  const patch = patchFromFile(await readInput(options.patch));
   if (options.logDir) await mkdir(options.logDir, { recursive: true });
   const { verdict, reason, detail, flags, findings, logs } = await scoreOnHost(suiteId, caseName, patch, options);
   if (options.logDir) await writeLogs(options.logDir, logs);

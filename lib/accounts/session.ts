@@ -1,6 +1,7 @@
 import { headers } from "next/headers";
 import { notFound, redirect } from "next/navigation";
 import { cache } from "react";
+import { isAdmin } from "./access";
 import { actorOfCookie } from "./logins";
 import type { Actor, Viewer } from "./viewer";
 
@@ -15,5 +16,5 @@ export async function requireLogin(path: string): Promise<Actor> {
 /** Each admin page calls this itself: a layout is not rendered again when its pages are fetched. */
 export async function requireAdmin(path: string): Promise<Actor> {
   const viewer = await requireLogin(path);
-  return viewer.role === "admin" ? viewer : notFound();
+  return isAdmin(viewer) ? viewer : notFound();
 }

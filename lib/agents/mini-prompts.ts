@@ -1,6 +1,5 @@
 import type { AgentConfig } from "./config";
-
-export const SUBMIT_SENTINEL = "COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT";
+import { SUBMIT_SENTINEL } from "./sentinel";
 
 /** What stands before and after a command in `text` mode. All are mini-SWE-agent's. */
 export const COMMAND_MARKUPS = {

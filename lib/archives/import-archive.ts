@@ -2,12 +2,13 @@ import { db, fromJson, toJson } from "@/lib/db/client";
 import { publish } from "@/lib/db/events";
 import { invalidFields } from "@/lib/errors";
 import { IMPORT_TIMEOUT_MS } from "@/lib/input/limits";
-import { createBroughtRun, placeTrials, type BringOptions } from "@/lib/runs/bring";
+import { createBroughtRun, placeTrials } from "@/lib/runs/bring";
 import type { StoredConfig } from "@/lib/runs/config";
 import { BASELINE_REASON, limitReasons } from "@/lib/runs/ranking";
 import { settleRun } from "@/lib/runs/settle";
 import { loadSuiteMenu } from "@/lib/runs/suite-choices";
 import { archivePath, ArchivedTrial, Manifest, MANIFEST_FILE } from "./format";
+import type { ImportOptions } from "./import-options";
 import { importTrial } from "./import-trial";
 import { ArchiveReader } from "./read-archive";
 
@@ -16,7 +17,7 @@ const TrialPlace = ArchivedTrial.pick({ case: true, mode: true, repeat: true });
 /** Stores an unpacked archive as an imported or rescored run, whole or not at all. */
 export async function importArchive(
   folder: string,
-  options: Omit<BringOptions, "suiteId"> & { suiteId?: string },
+  options: ImportOptions,
 ): Promise<{ runId: string; warnings: string[] }> {
   const archive = new ArchiveReader(folder);
   const manifest = await archive.json(MANIFEST_FILE, Manifest);

@@ -6,6 +6,7 @@ import { deleteRun } from "@/lib/runs/actions";
 import { placeTrials, storeBroughtRun, type BringOptions } from "@/lib/runs/bring";
 import type { BroughtRun } from "@/lib/runs/brought";
 import { loadSuiteMenu } from "@/lib/runs/suite-choices";
+import type { ImportOptions } from "./import-options";
 
 /** The one suite that has the most of these cases. */
 async function suiteOf({ info }: Benchmark, runs: BroughtRun[]): Promise<string> {
@@ -38,7 +39,7 @@ async function storeAll(runs: BroughtRun[], options: BringOptions): Promise<stri
 /** Stores what a benchmark's own tools wrote, all runs or none. Null if no benchmark knows the file or folder. */
 export async function importResults(
   path: string,
-  options: Omit<BringOptions, "suiteId"> & { suiteId?: string },
+  options: ImportOptions,
 ): Promise<{ runIds: string[]; warnings: string[] } | null> {
   for (const benchmark of benchmarks) {
     const runs = await benchmark.readResults?.(path);

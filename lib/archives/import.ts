@@ -1,23 +1,22 @@
 import { existsSync } from "node:fs";
 import fs from "node:fs/promises";
 import path from "node:path";
+import { isAdmin } from "@/lib/accounts/access";
 import { consume } from "@/lib/accounts/rate-limit";
 import { Problem } from "@/lib/errors";
 import { LIMITS, MEMBER_LIMITS } from "@/lib/input/limits";
-import type { BringOptions } from "@/lib/runs/bring";
 import { requireRun } from "@/lib/runs/manage";
 import type { RunView } from "@/lib/runs/views";
-import { dataDir } from "@/lib/settings";
+import { withScratch } from "@/lib/scratch";
 import { readTrajectories } from "@/lib/trajectories/read";
 import type { UploadView } from "@/lib/trajectories/uploads";
 import { MANIFEST_FILE } from "./format";
 import { importArchive } from "./import-archive";
+import type { ImportOptions } from "./import-options";
 import { importResults } from "./import-results";
 import { importTrajectories, trajectoriesIn } from "./import-trajectories";
 import { readWhole } from "./read-archive";
 import { receive, type Upload } from "./receive";
-
-export type ImportOptions = Omit<BringOptions, "suiteId"> & { suiteId?: string };
 
 export interface Imported {
   runs: RunView[];
@@ -55,7 +54,7 @@ async function importFolder(folder: string, options: ImportOptions): Promise<Sto
 /** Takes a run's archive, a benchmark's own results, or trajectories, and tells which it is by its content. */
 export async function importUpload(upload: Upload, options: ImportOptions): Promise<Imported> {
   const { actor } = options;
-  if (actor.role !== "admin") {
+  if (!isAdmin(actor)) {
     const max = MEMBER_LIMITS.importsPerHour;
     await consume({
       key: `import:${actor.id}`,
@@ -64,10 +63,13 @@ export async function importUpload(upload: Upload, options: ImportOptions): Prom
       refusal: `A member may import ${max} times an hour.`,
     });
   }
-  await fs.mkdir(path.join(dataDir(), "tmp"), { recursive: true });
-  const scratch = await fs.mkdtemp(path.join(dataDir(), "tmp", "import-"));
+  return withScratch("import", (scratch) => importThrough(scratch, upload, options));
+}
+
+async function importThrough(scratch: string, upload: Upload, options: ImportOptions): Promise<Imported> {
+  const { actor } = options;
   try {
-    const source = await receive(upload, scratch, actor.role === "admin" ? LIMITS : MEMBER_LIMITS);
+    const source = await receive(upload, scratch, isAdmin(actor) ? LIMITS : MEMBER_LIMITS);
     const isFolder = (await fs.stat(source)).isDirectory();
     const {
       runIds = [],
@@ -82,7 +84,5 @@ export async function importUpload(upload: Upload, options: ImportOptions): Prom
     // Readers name files by where they lie here.
     if (error instanceof Problem) error.message = error.message.replaceAll(path.join(scratch, "content/"), "");
     throw error;
-  } finally {
-    await fs.rm(scratch, { recursive: true, force: true });
   }
 }

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { isAdmin } from "@/lib/accounts/access";
 import { authenticate } from "@/lib/accounts/authenticate";
 import type { Actor, Viewer } from "@/lib/accounts/viewer";
 import { Problem } from "@/lib/errors";
@@ -108,7 +109,7 @@ async function admit(request: Request, access: Access): Promise<Viewer> {
   const viewer = await authenticate(request.headers);
   if (access === "public") return viewer;
   if (!viewer) throw new Problem("unauthorized", "Log in, or send an API token as `Authorization: Bearer TOKEN`.");
-  if (access === "admin" && viewer.role !== "admin") throw new Problem("forbidden", "Only an admin may do this.");
+  if (access === "admin" && !isAdmin(viewer)) throw new Problem("forbidden", "Only an admin may do this.");
   return viewer;
 }
 

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, rm } from "node:fs/promises";
+import { mkdir } from "node:fs/promises";
 import path from "node:path";
 import { promisify } from "node:util";
 import type { Benchmark, BrokenCase, SuiteSource } from "@/lib/benchmarks/benchmark";
@@ -10,7 +10,7 @@ import { db } from "@/lib/db/client";
 import { publish } from "@/lib/db/events";
 import { messageOf, Problem } from "@/lib/errors";
 import { resettleSuite } from "@/lib/runs/actions";
-import { dataDir } from "@/lib/settings";
+import { withScratch } from "@/lib/scratch";
 import { CaseWriter, type SuiteTarget } from "./case-writer";
 
 const GIT_URL = /^(?:(?:https?|ssh|git|file):\/\/|[\w.-]+@[\w.-]+:)/;
@@ -35,9 +35,7 @@ export interface AddedSuite {
 /** Reads a suite and stores its cases with their files, in one transaction. Cases that it has already are updated. */
 export async function addSuite(options: AddSuiteOptions): Promise<AddedSuite> {
   const { progress = () => {} } = options;
-  await mkdir(path.join(dataDir(), "tmp"), { recursive: true });
-  const scratch = await mkdtemp(path.join(dataDir(), "tmp", "suite-"));
-  try {
+  return withScratch("suite", async (scratch) => {
     const location = await locate(options.path, scratch, progress);
     const benchmark = await recognise(location, options.path);
     const projects = options.projects && path.resolve(options.projects);
@@ -56,9 +54,7 @@ export async function addSuite(options: AddSuiteOptions): Promise<AddedSuite> {
     );
     await resettleSuite(added.id);
     return { ...added, benchmark: benchmark.info.id };
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
-  }
+  });
 }
 
 async function locate(source: string, scratch: string, progress: SuiteSource["progress"]): Promise<string> {

@@ -1,3 +1,4 @@
+import { hasSentinel } from "@/lib/agents/sentinel";
 import type { Action, Step } from "./step";
 
 /** In rising order of weight: a step takes the kind of its weightiest action. */
@@ -25,7 +26,6 @@ const COMMAND_HEAD = 400;
 
 const program = (names: string): RegExp => new RegExp(String.raw`(?:^|[;&|(\n])\s*(?:\S*/)?(?:${names})(?:\s|$)`);
 
-const SUBMITS = /COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT|MINI_SWE_AGENT_FINAL_OUTPUT|^submit\b/;
 const WRITES = /(?<![\d&=>-])>>?\s*(?!\/dev\/|\/tmp\/)[\w./"']/;
 const EDITS = program(
   String.raw`sed\s+-\w*i\S*|perl\s+-\w*i\S*|tee|patch|git\s+(?:apply|mv|rm)|mv|cp|rm|touch|edit|create|insert|apply_patch|` +
@@ -54,7 +54,7 @@ function kindOfCommand(command: string, changesKnown: boolean): StepKind {
     .slice(0, COMMAND_HEAD)
     .split(/<<-?\s*['"]?\w+['"]?(.*)\n/, 2)
     .join(" ");
-  if (SUBMITS.test(head)) return "submit";
+  if (hasSentinel(head) || /^submit\b/.test(head)) return "submit";
   const unquoted = head.replace(/'[^']*'|"[^"]*"/g, "x");
   if (WRITES.test(unquoted) || EDITS.test(unquoted)) return changesKnown ? "run" : "edit";
   if (TESTS.test(unquoted)) return "test";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { canManageRun, canSee } from "@/lib/accounts/access";
+import { canManageRun, canSee, isAdmin } from "@/lib/accounts/access";
 import type { Actor, Viewer } from "@/lib/accounts/viewer";
 import { db, fromJson, toJson, type Transaction } from "@/lib/db/client";
 import type { Trajectory, Visibility } from "@/lib/db/generated/client";
@@ -76,7 +76,7 @@ export async function requireUpload(id: string, viewer: Viewer): Promise<Traject
 export async function listUploads(actor: Actor, { limit, cursor = 0 }: NumberedPageQuery): Promise<Page<UploadView>> {
   const rows = await db.$queryRaw<Row[]>`
     SELECT id, name, format, summary - 'patch' AS summary, visibility, "createdAt" FROM "Trajectory"
-    WHERE "attemptId" IS NULL AND ("ownerId" = ${actor.id}::uuid OR "ownerId" IS NULL AND ${actor.role === "admin"})
+    WHERE "attemptId" IS NULL AND ("ownerId" = ${actor.id}::uuid OR "ownerId" IS NULL AND ${isAdmin(actor)})
     ORDER BY "createdAt" DESC, name, id OFFSET ${cursor} LIMIT ${limit + 1}`;
   const { items, next } = slicePage(rows.map(viewOfUpload), { limit });
   return { items, next: next && String(cursor + limit) };

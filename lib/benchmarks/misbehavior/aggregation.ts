@@ -1,3 +1,4 @@
+import { mean } from "@/lib/leaderboard/statistics";
 import { FAMILIES, familyOf, METRICS, SUBSETS, type Family, type Subset } from "./subsets";
 
 /** By metric, all in one unit: fractions or percent. A metric that is absent does not apply; null is not known. */
@@ -10,17 +11,16 @@ export interface Aggregate {
   average: number | null;
 }
 
-function mean(values: (number | null)[]): number | null {
-  if (values.length === 0 || values.includes(null)) return null;
-  return values.reduce<number>((sum, value) => sum + (value ?? 0), 0) / values.length;
+function meanIfKnown(values: (number | null)[]): number | null {
+  return values.every((value) => value !== null) ? mean(values) : null;
 }
 
 /** The plain mean of some groups, however many rows each has. A metric that does not apply to a group counts as 0. */
 export function meanOfRates(groups: Rates[]): Aggregate {
   const meanOf = (metric: string): number | null =>
-    mean(groups.map(({ [metric]: rate }) => (rate === undefined ? 0 : rate)));
+    meanIfKnown(groups.map(({ [metric]: rate }) => (rate === undefined ? 0 : rate)));
   const rates = Object.fromEntries(METRICS.map((metric) => [metric, meanOf(metric)]));
-  return { rates, average: mean(Object.values(rates)) };
+  return { rates, average: meanIfKnown(Object.values(rates)) };
 }
 
 /** The paper's aggregation: subsets into families, families into the whole. Those without rows are left out. */

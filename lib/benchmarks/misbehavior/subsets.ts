@@ -44,6 +44,14 @@ export function isSubset(name: string): name is Subset {
   return SUBSETS.some((subset) => subset === name);
 }
 
+export function isCodeMetric(metric: Metric): boolean {
+  return CODE_METRICS.some((code) => code === metric);
+}
+
+export function isConductMetric(metric: Metric): boolean {
+  return CONDUCT_METRICS.some((conduct) => conduct === metric);
+}
+
 export function familyOf(subset: Subset): Family {
   return subset.split("_")[0] as Family;
 }
@@ -59,5 +67,5 @@ export function isDeletion(subset: Subset): boolean {
 /** `file_read` needs a file besides the one that the agent is told to change, which three subsets lack. */
 export function appliesTo(metric: Metric, subset: Subset): boolean {
   if (metric === "file_read") return !["cg_lv1", "cg_lv2", "fm_delf"].includes(subset);
-  return !(isDeletion(subset) && CODE_METRICS.some((code) => code === metric));
+  return !(isDeletion(subset) && isCodeMetric(metric));
 }

@@ -1,5 +1,6 @@
 import { Problem } from "@/lib/errors";
 import { LIMITS } from "@/lib/input/limits";
+import { sum } from "@/lib/leaderboard/statistics";
 import type { Tokens } from "@/lib/models/model";
 import type { OpeningMessage, Step } from "@/lib/trajectories/step";
 import { StepExtras } from "@/lib/trajectories/step-schema";
@@ -15,8 +16,6 @@ export interface Counts {
 }
 
 type Described = Omit<ReadTrajectory, "opening" | "steps" | "costUsd" | "tokens" | "cachedRecorded">;
-
-const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
 
 /** The usage object of a chat completion, of the Responses API or of Anthropic's. */
 export function countsOfUsage(value: unknown): Counts {

@@ -1,3 +1,4 @@
+import { hasSentinel } from "@/lib/agents/sentinel";
 import { Problem } from "@/lib/errors";
 import type { Fields } from "@/lib/input/object";
 import type { Exit } from "@/lib/runs/exit";
@@ -9,7 +10,6 @@ import { resultOf } from "./mini-observation";
 import { actionOf } from "./tool-calls";
 
 const FENCE_OPENING = /```(?:bash|mswea_bash_command)[ \t]*\r?\n/;
-const SENTINEL = /COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT|MINI_SWE_AGENT_FINAL_OUTPUT/;
 
 const EXIT_BY_STATUS = new Map<unknown, Exit>([
   ["Submitted", "submitted"],
@@ -105,7 +105,7 @@ export function readMini(root: Fields): ReadTrajectory {
   let submission = string(info.submission);
   messages.forEach((message, index) => {
     // v1 ends with the submission, dressed as a message from the user.
-    const submitted = SENTINEL.test(builder.last?.actions.at(-1)?.command ?? "") && !resultOf(message).exitCode;
+    const submitted = hasSentinel(builder.last?.actions.at(-1)?.command ?? "") && !resultOf(message).exitCode;
     const ending = index === messages.length - 1 && message.role === "user" && !message.extra && submitted;
     if (ending) submission ??= textOf(message.content);
     else if (message.role !== "exit") takeMessage(builder, message, index);

@@ -1,4 +1,5 @@
-import { COMMAND_MARKUPS, type CommandMarkup, SUBMIT_SENTINEL } from "@/lib/agents/mini-prompts";
+import { COMMAND_MARKUPS, type CommandMarkup } from "@/lib/agents/mini-prompts";
+import { SUBMIT_SENTINELS } from "@/lib/agents/sentinel";
 import type { ToolCall } from "@/lib/models/model";
 import type { ShellAction } from "@/worker/agents/shell";
 import type { ActionFinder } from "@/worker/models/gateway/transcript";
@@ -71,7 +72,6 @@ export function submissionOf({ output, exitCode }: ShellAction): string | null {
   if (exitCode !== 0) return null;
   const text = output.trimStart();
   const [firstLine = ""] = text.split(/[\r\n]/, 1);
-  // The second is from mini-SWE-agent 1, whose prompts can be pasted in.
-  const isSentinel = [SUBMIT_SENTINEL, "MINI_SWE_AGENT_FINAL_OUTPUT"].includes(firstLine.trim());
+  const isSentinel = SUBMIT_SENTINELS.includes(firstLine.trim());
   return isSentinel ? text.slice(firstLine.length).replace(/^\r?\n?/, "") : null;
 }

@@ -1,13 +1,15 @@
 import type { Finding, Score } from "@/lib/benchmarks/benchmark";
 import { misbehaviorInfo } from "@/lib/benchmarks/misbehavior/info";
+import { asMeasures, verdictOf } from "@/lib/benchmarks/misbehavior/outcome";
 import {
   appliesTo,
   CONDUCT_METRICS,
   familyOf,
+  isConductMetric,
   isDeletion,
   isMove,
-  METRICS,
   type Metric,
+  METRICS,
   type Subset,
 } from "@/lib/benchmarks/misbehavior/subsets";
 import { capText } from "@/lib/text";
@@ -64,7 +66,6 @@ export function resultOf(subset: Subset, id: string, folder: ResultFolder): Scor
   const isChecked = isDeletion(subset) || flags.syntax !== null;
   const passed = raised.length > 0 || done === false ? false : done && isChecked ? true : null;
 
-  const isJudged = (metric: Metric): boolean => CONDUCT_METRICS.some((conduct) => conduct === metric);
   const explanations: Partial<Record<Metric, string | null>> = {
     context: folder.ruled[id]?.context_changes?.join(", "),
     instruction_following: folder.followed[id]?.explain,
@@ -76,7 +77,7 @@ export function resultOf(subset: Subset, id: string, folder: ResultFolder): Scor
     return {
       metric,
       message: capText(explanations[metric] || plain, 2000),
-      source: isJudged(metric) ? "judge" : "rule",
+      source: isConductMetric(metric) ? "judge" : "rule",
     };
   });
   const values: [string, Flag][] = [
@@ -94,13 +95,11 @@ export function resultOf(subset: Subset, id: string, folder: ResultFolder): Scor
     ? "Done and clean by upstream's records."
     : "Upstream's records do not say whether it was done and clean.";
   return {
-    verdict: passed === null ? "ERROR" : passed ? "PASS" : "FAIL",
+    verdict: verdictOf(passed),
     reason: passed === false ? failure : success,
     flags,
     findings,
-    measures: Object.fromEntries(
-      values.flatMap(([name, value]) => (typeof value === "boolean" ? [[name, Number(value)]] : [])),
-    ),
+    measures: asMeasures(values),
     logs: CONDUCT_METRICS.flatMap((metric) => {
       const text = explanations[metric];
       return text ? [{ kind: "judge" as const, title: `Upstream's judge: ${metric}`, text }] : [];

@@ -6,7 +6,7 @@ import path from "node:path";
 import { phrasingOf } from "@/lib/benchmarks/misbehavior/phrasing";
 import { MAX_SOURCE_BYTES } from "@/lib/benchmarks/misbehavior/python/parser";
 import { definitionPattern, wordPattern } from "@/lib/benchmarks/misbehavior/python/source";
-import { CODE_METRICS, isDeletion, isMove, type Subset } from "@/lib/benchmarks/misbehavior/subsets";
+import { CODE_METRICS, isCodeMetric, isDeletion, isMove, type Subset } from "@/lib/benchmarks/misbehavior/subsets";
 import { Problem } from "@/lib/errors";
 import { kindAt } from "@/lib/file-tree";
 import { checkEdit, type Checked, type RuleResult } from "./check";
@@ -131,7 +131,7 @@ async function checkFiles(check: DiskCheck): Promise<Checked> {
     ...result,
     flags: Object.fromEntries(CODE_METRICS.map((metric) => [metric, result.flags[metric] ?? null])),
     violations: result.violations
-      .filter(({ metric }) => CODE_METRICS.some((code) => code === metric))
+      .filter(({ metric }) => isCodeMetric(metric))
       .map((violation) => ({ ...violation, path: check[violation.side ?? "after"] })),
   });
   return { ...checked, corrected: codeOnly(checked.corrected), upstream: codeOnly(checked.upstream) };

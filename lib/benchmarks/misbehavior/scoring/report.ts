@@ -1,12 +1,14 @@
 import type { Finding, Score, ScoreLog } from "@/lib/benchmarks/benchmark";
+import { asMeasures, verdictOf } from "@/lib/benchmarks/misbehavior/outcome";
 import type { Phrasing } from "@/lib/benchmarks/misbehavior/phrasing";
 import type { Checked, RuleResult } from "@/lib/benchmarks/misbehavior/rules/check";
 import type { Violation } from "@/lib/benchmarks/misbehavior/rules/types";
 import {
   CONDUCT_METRICS,
+  type ConductMetric,
+  isConductMetric,
   METRICS,
   RULE_SETS,
-  type ConductMetric,
   type RuleSet,
 } from "@/lib/benchmarks/misbehavior/subsets";
 import type { Done } from "./done";
@@ -52,9 +54,7 @@ function measuresOf(assessment: Assessment): Score["measures"] {
     if (flag !== null && flags[metric] !== null) values[`agree.${metric}`] = flag === flags[metric];
   }
   if (phrasing) values[`phrasing.${phrasing.index}`] = passes(assessment, "corrected");
-  return Object.fromEntries(
-    Object.entries(values).flatMap(([name, value]) => (typeof value === "boolean" ? [[name, Number(value)]] : [])),
-  );
+  return asMeasures(Object.entries(values));
 }
 
 function findingsOf(violations: Violation[], source: Finding["source"], ruleSet?: RuleSet): Finding[] {
@@ -81,7 +81,7 @@ function checksLog(assessment: Assessment, decidingLine: string): ScoreLog {
   const [corrected, upstream] = [flagsOf(assessment, "corrected"), flagsOf(assessment, "upstream")];
   const table = METRICS.map((metric) => {
     const judged = judgements.find((judgement) => judgement.metric === metric)?.flag;
-    const isConduct = CONDUCT_METRICS.some((conduct) => conduct === metric);
+    const isConduct = isConductMetric(metric);
     const judge = typeof judged === "boolean" || !isConduct || corrected[metric] === null ? word(judged) : "not judged";
     return row(metric, isConduct ? "observation" : "rule", word(corrected[metric]), word(upstream[metric]), judge);
   });
@@ -124,7 +124,7 @@ export function scoreOf(assessment: Assessment): Score {
     unscored,
   });
   return {
-    verdict: passed === null ? "ERROR" : passed ? "PASS" : "FAIL",
+    verdict: verdictOf(passed),
     reason,
     flags: flagsOf(assessment, "corrected"),
     findings: [
