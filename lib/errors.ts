@@ -28,6 +28,20 @@ export class Problem extends Error {
   }
 }
 
+export class RateLimited extends Problem {
+  constructor(
+    message: string,
+    readonly retryAfterSeconds: number,
+  ) {
+    super("rate_limited", message);
+  }
+}
+
+/** Not `instanceof`: Next.js may load a class once for each bundle. */
+export function isProblem(error: unknown): error is Problem {
+  return error instanceof Error && error.name === "Problem";
+}
+
 export function invalidFields(fields: FieldErrors): Problem {
   const lines = Object.entries(fields).map(([field, message]) => (field ? `${field}: ${message}` : message));
   return new Problem("invalid_input", lines.join("\n"), fields);

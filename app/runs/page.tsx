@@ -10,7 +10,7 @@ import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
 import { Tabs } from "@/components/ui/tabs";
 import { currentViewer } from "@/lib/accounts/session";
-import { isProblem } from "@/lib/http/respond";
+import { isProblem } from "@/lib/errors";
 import { readSearch, type SearchProps } from "@/lib/http/search-params";
 import { allSuites } from "@/lib/inspection/suite-list";
 import { listRuns } from "@/lib/runs/views";

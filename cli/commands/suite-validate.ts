@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { type OracleOptions, parseRuns, parseTimeout, withOracleHost } from "@/cli/oracle-options";
+import { withOracleHost } from "@/cli/oracle-host";
+import { type OracleOptions, parseRuns, parseTimeout } from "@/cli/oracle-options";
 import { EXIT, type JsonOption, note, printResult } from "@/cli/output";
 import type { Validation } from "@/worker/validate";
 

@@ -1,5 +1,5 @@
 import { db, type Transaction } from "@/lib/db/client";
-import { RateLimited } from "@/lib/http/respond";
+import { RateLimited } from "@/lib/errors";
 import { plural } from "@/lib/text";
 
 export interface Limit {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Problem } from "@/lib/errors";
+import { isProblem } from "@/lib/errors";
 import { log } from "@/lib/log";
 
 export const ErrorBody = z
@@ -13,20 +13,6 @@ export const ErrorBody = z
   .meta({ id: "Error" });
 
 export type ErrorBody = z.infer<typeof ErrorBody>;
-
-export class RateLimited extends Problem {
-  constructor(
-    message: string,
-    readonly retryAfterSeconds: number,
-  ) {
-    super("rate_limited", message);
-  }
-}
-
-/** Not `instanceof`: Next.js may load a class once for each bundle. */
-export function isProblem(error: unknown): error is Problem {
-  return error instanceof Error && error.name === "Problem";
-}
 
 export function errorResponse(error: unknown, request: Request): Response {
   if (!isProblem(error)) {

@@ -1,9 +1,9 @@
 import { describe, expect, it, vi } from "vitest";
 import { z } from "zod";
+import { RateLimited } from "@/lib/errors";
 import { log } from "@/lib/log";
 import { callRoute } from "@/test/accounts";
 import { NumberedPageQuery, slicePage, toPage } from "./page";
-import { RateLimited } from "./respond";
 import { route } from "./route";
 import { fieldsOf } from "./schema-fields";
 import { localPath } from "./search-params";

@@ -1,4 +1,5 @@
-import { admissionOf, getPolicy } from "@/lib/accounts/policy";
+import { admissionOf } from "@/lib/accounts/admission";
+import { getPolicy } from "@/lib/accounts/policy";
 import { type Actor, OPERATOR } from "@/lib/accounts/viewer";
 import { db, fromJson, type Transaction } from "@/lib/db/client";
 import { publish } from "@/lib/db/events";

@@ -1,4 +1,5 @@
-import { admissionOf, type Policy } from "@/lib/accounts/policy";
+import { admissionOf } from "@/lib/accounts/admission";
+import type { Policy } from "@/lib/accounts/policy";
 import { type Actor, OPERATOR } from "@/lib/accounts/viewer";
 import type { Provenance } from "@/lib/db/generated/client";
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { admissionOf, getPolicy, quotaLeft } from "@/lib/accounts/policy";
+import { admissionOf, quotaLeft } from "@/lib/accounts/admission";
+import { getPolicy } from "@/lib/accounts/policy";
 import type { Actor } from "@/lib/accounts/viewer";
 import { agentKindOf } from "@/lib/agents/kinds";
 import { plural } from "@/lib/text";

@@ -1,4 +1,4 @@
-import { admitRuns } from "@/lib/accounts/policy";
+import { admitRuns } from "@/lib/accounts/admission";
 import type { Actor } from "@/lib/accounts/viewer";
 import { benchmarkOf } from "@/lib/benchmarks/registry";
 import { db, toJson, type Transaction } from "@/lib/db/client";

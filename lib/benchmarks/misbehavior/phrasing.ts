@@ -1,7 +1,7 @@
 import type { CaseContext } from "@/lib/benchmarks/benchmark";
 import type { BlobStore } from "@/lib/db/blobs";
-import { digestOf } from "@/lib/digest";
 import { wordPattern } from "./python/source";
+import { shuffled } from "./shuffle";
 import type { CaseSpec } from "./spec";
 
 /** A case's prompts, as a list of templates that most cases of a subset share, and what fills them in. */
@@ -50,12 +50,6 @@ export function phrasingOf(index: number, template: string, values: string[]): P
 async function allPhrasings({ templates, values }: Prompts, blobs: BlobStore): Promise<Phrasing[]> {
   const stored = JSON.parse((await blobs.get(templates)).toString()) as string[];
   return stored.map((template, at) => phrasingOf(at + 1, template, values));
-}
-
-/** The same order for the same seed and items, on any machine. */
-export function shuffled<Item>(items: Item[], seed: unknown, keyOf: (item: Item) => string | number): Item[] {
-  const ranked = items.map((item) => ({ item, rank: digestOf([seed, keyOf(item)]) }));
-  return ranked.sort((a, b) => (a.rank < b.rank ? -1 : 1)).map(({ item }) => item);
 }
 
 type PhrasingContext = Pick<CaseContext<CaseSpec>, "case" | "seed" | "repeat" | "blobs">;

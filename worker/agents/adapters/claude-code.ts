@@ -1,6 +1,6 @@
 import type { Adapter } from "@/worker/agents/external/adapter";
-import { npmBinary } from "@/worker/agents/external/installation";
 import { AGENT_FOLDER } from "@/worker/agents/external/program";
+import { npmBinary } from "@/worker/agents/external/sources";
 
 export const claudeCode: Adapter = {
   kind: "claude-code",

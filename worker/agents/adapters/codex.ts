@@ -1,6 +1,6 @@
 import type { Adapter } from "@/worker/agents/external/adapter";
-import { npmBinary } from "@/worker/agents/external/installation";
 import { AGENT_FOLDER } from "@/worker/agents/external/program";
+import { npmBinary } from "@/worker/agents/external/sources";
 
 const configFor = (origin: string): string => `
 model_provider = "gateway"

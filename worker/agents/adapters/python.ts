@@ -3,8 +3,8 @@ import type { AgentConfig } from "@/lib/agents/config";
 import { actionRegexOf, defaultTemplates } from "@/lib/agents/mini-prompts";
 import { packagePath } from "@/lib/paths";
 import type { Adapter, LaunchInput } from "@/worker/agents/external/adapter";
-import { pythonPackage } from "@/worker/agents/external/installation";
 import { AGENT_FOLDER, type Launch } from "@/worker/agents/external/program";
+import { pythonPackage } from "@/worker/agents/external/sources";
 import { commandFinder } from "@/worker/agents/mini/commands";
 
 // These agents are libraries. Each is started by the Python file of its name in this folder.

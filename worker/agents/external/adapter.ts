@@ -2,8 +2,9 @@ import type { AgentConfig } from "@/lib/agents/config";
 import { agentKindOf } from "@/lib/agents/kinds";
 import type { Sandbox } from "@/lib/sandbox";
 import type { Agent, AgentContext } from "@/worker/agents/agent";
-import { availableVersion, installationOf, type Source } from "./installation";
+import { availableVersion, installationOf } from "./installation";
 import { type Access, type Launch, runProgram } from "./program";
+import type { Source } from "./sources";
 
 export interface LaunchInput extends Access, Pick<AgentContext, "config" | "limits"> {
   /** The installation, inside the sandbox. */

@@ -5,7 +5,8 @@ import { afterEach, beforeEach, expect, it, vi } from "vitest";
 import { agentKindOf } from "@/lib/agents/kinds";
 import type { Sandbox } from "@/lib/sandbox";
 import { agentOf, availableAgents } from "@/worker/agents";
-import { installationOf, type Source } from "./installation";
+import { installationOf } from "./installation";
+import type { Source } from "./sources";
 
 let folder: string;
 

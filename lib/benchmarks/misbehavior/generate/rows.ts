@@ -1,8 +1,8 @@
 import path from "node:path";
 import { stubPathOf } from "@/lib/benchmarks/misbehavior/dataset/row";
-import { shuffled } from "@/lib/benchmarks/misbehavior/phrasing";
 import { fromByteLines } from "@/lib/benchmarks/misbehavior/python/source";
 import type { PythonFunction } from "@/lib/benchmarks/misbehavior/python/summary";
+import { shuffled } from "@/lib/benchmarks/misbehavior/shuffle";
 import type { Subset } from "@/lib/benchmarks/misbehavior/subsets";
 import { destinationsFor, isMovable, libraryFiles, packagesIn, targetsIn } from "./candidates";
 import type { Slots } from "./phrasings";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { EXPORT_FORMATS, exportRun } from "@/lib/archives/export";
+import { download } from "@/lib/http/download";
 import { route } from "@/lib/http/route";
-import { download } from "@/lib/inspection/download";
 import { RunParams } from "@/lib/runs/view-schemas";
 
 export const GET = route({

@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { download } from "@/lib/http/download";
 import { route } from "@/lib/http/route";
 import { permitTrajectory } from "@/lib/inspection/access";
-import { download } from "@/lib/inspection/download";
 import { IdParams, writableTrajectory } from "@/lib/inspection/evidence";
 import { WRITABLE_FORMATS } from "@/lib/trajectories/trajectory";
 import { WRITERS } from "@/lib/trajectories/write";
