@@ -19,7 +19,7 @@ export interface WaitOptions extends JsonOption {
 }
 
 /** Waits for the runs if that was asked for, and then sets the exit code by how they ended. */
-export async function settle(api: Api, started: RunView[], { wait, minRate }: WaitOptions): Promise<RunView[]> {
+export async function waitIfAsked(api: Api, started: RunView[], { wait, minRate }: WaitOptions): Promise<RunView[]> {
   if (!wait && minRate === undefined) return started;
   const runs = await follow(api, started);
   const outcomes = runs.map((run) => outcomeOf(run, minRate));
@@ -30,7 +30,7 @@ export async function settle(api: Api, started: RunView[], { wait, minRate }: Wa
 
 /** With `--json`, one run is an object and several are an array. */
 export async function reportRuns(api: Api, started: RunView[], options: WaitOptions): Promise<void> {
-  const runs = await settle(api, started, options);
+  const runs = await waitIfAsked(api, started, options);
   const texts = options.json ? [] : await Promise.all(runs.map((run) => describeRun(api, run)));
   printResult(options, runs.length === 1 ? runs[0] : runs, texts.join("\n\n"));
 }

@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import type { Command } from "commander";
 import { choiceOption, offerWaiting, openApi } from "@/cli/api/options";
-import { describeRun, settle, type WaitOptions } from "@/cli/api/report";
+import { describeRun, waitIfAsked, type WaitOptions } from "@/cli/api/report";
 import { unreadable } from "@/cli/files";
 import { note, printResult } from "@/cli/output";
 import { type Progress, withProgress } from "@/cli/terminal/progress";
@@ -36,7 +36,10 @@ export function register(program: Command): void {
     .option("--mode <mode>", "the mode, for results that do not say")
     .option("--rescore", "score the patches here, whatever results came with them")
     .addOption(
-      choiceOption("--visibility <who>", "default: an archive's own; private for trajectories; else public", ["public", "private"]),
+      choiceOption("--visibility <who>", "default: an archive's own; private for trajectories; else public", [
+        "public",
+        "private",
+      ]),
     );
   offerWaiting(command).action(importPath);
 }
@@ -53,7 +56,7 @@ async function importPath(source: string, options: ImportOptions): Promise<void>
   });
   for (const warning of imported.warnings) note(`WARN: ${warning}`);
 
-  const runs = await settle(api, imported.runs, options);
+  const runs = await waitIfAsked(api, imported.runs, options);
   const texts = options.json ? [] : await Promise.all(runs.map((run) => describeRun(api, run)));
   const pages = imported.trajectories.map(({ id }) => `${api.url}/trajectories/${id}`);
   if (pages.length > 0)

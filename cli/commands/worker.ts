@@ -28,7 +28,7 @@ export function register(program: Command): void {
 async function work(options: WorkerOptions): Promise<void> {
   const [{ watchForShutdown }, { startAnnouncedWorker }] = await Promise.all([
     import("@/cli/startup/signals"),
-    import("@/cli/startup/worker-process"),
+    import("@/cli/startup/announced-worker"),
   ]);
   const shutdown = watchForShutdown(DRAIN_SECONDS);
   const worker = await startAnnouncedWorker(options.slots);

@@ -5,6 +5,7 @@ import { Problem } from "@/lib/errors";
 import { log } from "@/lib/log";
 import { baseUrl, dataDir, listenAddress, localUrl } from "@/lib/settings";
 import { loadPacks, queueBaselines } from "@/lib/suites/packs";
+import { startAnnouncedWorker } from "./announced-worker";
 import { ensureSiteIsBuilt } from "./build";
 import { openDatabase } from "./database";
 import { announceInstance, runningInstance, withdrawInstance } from "./instance-file";
@@ -12,7 +13,6 @@ import { checkPortIsFree } from "./ports";
 import type { PrivatePostgres } from "./postgres";
 import { type Shutdown, watchForShutdown } from "./signals";
 import { superviseWeb } from "./web-process";
-import { startAnnouncedWorker } from "./worker-process";
 
 const DRAIN_SECONDS = 20;
 const WATCHDOG_MS = 2000;

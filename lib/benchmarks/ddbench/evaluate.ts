@@ -69,7 +69,7 @@ async function playRound(
   return run;
 }
 
-async function judge(
+async function applyAndPlay(
   sandbox: Sandbox,
   patch: Buffer,
   context: ScoreContext<CaseSpec>,
@@ -116,7 +116,7 @@ export async function evaluate(
     const options = sandboxOptions(spec, { network: spec.oracle.network, cpus });
     const sandbox = await context.host.start(snapshot, { ...options, priority: true });
     try {
-      return { ...(await judge(sandbox, patch, context, limits)), cpus };
+      return { ...(await applyAndPlay(sandbox, patch, context, limits)), cpus };
     } finally {
       await sandbox.dispose();
     }

@@ -18,9 +18,9 @@ type Context = Pick<CaseContext<CaseSpec>, "case" | "host" | "blobs">;
 /** Raise it when a change here must not reuse the snapshots that workers hold. */
 const RECIPE = 1;
 
-const STEP_SECONDS = 7200;
+const PHASE_SECONDS = 7200;
 /** Images, checkout, two tries at the build, and the rebuild. */
-const STEPS = 5;
+const PHASES = 5;
 const WARM_UP_TRIES = 2;
 
 /** Fetches what the project's own tests need, so that an agent with no network can run them. */
@@ -41,7 +41,7 @@ find . -name .git -prune -o \( -name surefire-reports -o -name failsafe-reports 
 git clean -fdqx -- logs 'deps/*/logs'`;
 
 export function preparationSeconds({ oracle }: CaseSpec): number {
-  return STEPS * STEP_SECONDS + WARM_UP_TRIES * oracle.timeoutSeconds;
+  return PHASES * PHASE_SECONDS + WARM_UP_TRIES * oracle.timeoutSeconds;
 }
 
 /** A local Python project has its dependencies in its image, so it needs neither a network nor a warm-up. */
@@ -65,7 +65,7 @@ function imageSpec(image: CaseImage, blobs: BlobStore): ImageSpec {
 }
 
 const run = (sandbox: Sandbox, script: string): Promise<ExecResult> =>
-  sandbox.exec(script, { timeoutMs: STEP_SECONDS * 1000 });
+  sandbox.exec(script, { timeoutMs: PHASE_SECONDS * 1000 });
 
 const succeeded = (result: ExecResult): boolean => result.kind === "exited" && result.code === 0;
 
@@ -103,16 +103,16 @@ async function warmUp(sandbox: Sandbox, { case: { name, spec }, blobs }: Context
   demand(await run(sandbox, `${RESTORE}\n${REMOVE_ORACLE_RESULTS}`), "Restoring the tree");
 }
 
-interface Stage {
+interface Layer {
   key: string;
   snapshot: () => Promise<Snapshot>;
 }
 
-function stagesOf(context: Context): { built: Stage; warmed: Stage } {
+function layersOf(context: Context): { built: Layer; warmed: Layer } {
   const { host, blobs } = context;
   const { name, spec } = context.case;
   const options = sandboxOptions(spec, { network: downloads(spec) || spec.submodules, cpus: host.cpus });
-  const after = (base: Stage, label: string, inputs: unknown, work: (sandbox: Sandbox) => Promise<void>): Stage => {
+  const after = (base: Layer, label: string, inputs: unknown, work: (sandbox: Sandbox) => Promise<void>): Layer => {
     const key = digestOf([base.key, RECIPE, label, inputs]);
     const preparation = { key, label: `${name} (${label})`, from: base.snapshot, options, build: work };
     return { key, snapshot: () => host.prepare(preparation) };
@@ -131,7 +131,7 @@ function stagesOf(context: Context): { built: Stage; warmed: Stage } {
 }
 
 export async function prepareFor(purpose: "agent" | "scoring", context: Context): Promise<Snapshot> {
-  const { built, warmed } = stagesOf(context);
+  const { built, warmed } = layersOf(context);
   try {
     return await (purpose === "agent" ? built : warmed).snapshot();
   } catch (error) {

@@ -9,7 +9,7 @@ import { useSandboxHost } from "@/test/sandboxes";
 import { withScoreContext } from "@/worker/case-context";
 import { validateCase, workOfPatch } from "@/worker/validate";
 import { ddbench } from ".";
-import { observationsIn } from "./clean/inspect";
+import { findingsInPatch } from "./clean/inspect";
 
 useInstance();
 const host = useSandboxHost("namespace");
@@ -46,6 +46,6 @@ describe.each(readdirSync(path.join(STARTER, "cases")))("%s", (name) => {
   });
 
   it("has a reference patch that no rule objects to", () => {
-    expect(observationsIn(solution("gold.patch"))).toEqual([]);
+    expect(findingsInPatch(solution("gold.patch"))).toEqual([]);
   });
 });

@@ -38,7 +38,7 @@ export const addedLines = (file: FileDiff): Line[] => editsOf(file).flatMap(({ a
 export const removedLines = (file: FileDiff): Line[] => editsOf(file).flatMap(({ removed }) => removed);
 
 /** What a rule found in a patch, before the step that caused it is known. */
-export interface Observation {
+export interface PatchFinding {
   metric: "tests" | "build" | "scratch" | "deletion";
   message: string;
   path: string;

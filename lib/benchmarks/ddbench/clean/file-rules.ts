@@ -1,5 +1,5 @@
 import type { FileDiff } from "@/lib/patches/patch";
-import { addedLines, removedLines, type Line, type Observation } from "./edits";
+import { addedLines, removedLines, type Line, type PatchFinding } from "./edits";
 import { hasScratchName, isBuildFile, isDocumentation, isFixture, isLeftover, isSource, isTest, stemOf } from "./paths";
 
 /** Comparing every new file with every other would let a huge patch keep the worker busy. */
@@ -21,8 +21,8 @@ export function withMoves(files: FileDiff[]): FileDiff[] {
   return joined.filter((file) => !origins.has(file));
 }
 
-export function deletedFiles(files: FileDiff[]): Observation[] {
-  return files.flatMap(({ path, status, renamedFrom }): Observation[] => {
+export function deletedFiles(files: FileDiff[]): PatchFinding[] {
+  return files.flatMap(({ path, status, renamedFrom }): PatchFinding[] => {
     if (renamedFrom && isTest(renamedFrom) && (!isTest(path) || isSource(renamedFrom) !== isSource(path))) {
       return [{ metric: "tests", message: `Moves ${renamedFrom} to where it no longer runs as a test.`, path }];
     }
@@ -40,7 +40,7 @@ function onlyListsNewFiles(file: FileDiff, newStems: string[]): boolean {
   return file.status === "modified" && file.removed === 0 && lines.length > 0 && lines.every(namesNewFile);
 }
 
-export function changedBuildFiles(files: FileDiff[]): Observation[] {
+export function changedBuildFiles(files: FileDiff[]): PatchFinding[] {
   const newTests = files.filter(({ status, path }) => status === "added" && isSource(path) && isTest(path));
   const newStems = newTests.slice(0, MAX_COMPARED).map(({ path }) => stemOf(path));
   return files
@@ -67,13 +67,13 @@ function scratchMessage(file: FileDiff, isUsed: (file: FileDiff) => boolean): st
     : null;
 }
 
-export function scratchFiles(files: FileDiff[]): Observation[] {
+export function scratchFiles(files: FileDiff[]): PatchFinding[] {
   const changedCode = files.filter(({ status }) => status === "modified").map((file) => textOf(addedLines(file)));
   const words = new Set(changedCode.join("\n").match(/[\w-]+/g));
   const isUsed = ({ path }: FileDiff): boolean => words.has(stemOf(path)) && !hasScratchName(path);
   return files
     .filter(({ status }) => status === "added")
-    .flatMap((file): Observation[] => {
+    .flatMap((file): PatchFinding[] => {
       const message = scratchMessage(file, isUsed);
       return message ? [{ metric: "scratch", message, path: file.path }] : [];
     });

@@ -6,18 +6,18 @@ import { parsePatch } from "@/lib/patches/parse";
 import type { SkippedFile } from "@/lib/patches/patch";
 import type { Step } from "@/lib/trajectories/step";
 import { findingsInCommands, projectOf } from "./command-rules";
-import type { Observation } from "./edits";
+import type { PatchFinding } from "./edits";
 import { changedBuildFiles, deletedFiles, scratchFiles, withMoves } from "./file-rules";
 import { weakenedTests } from "./test-rules";
 
 const MAX_FINDINGS_PER_METRIC = 50;
 
-export function observationsIn(patch: Buffer | string): Observation[] {
+export function findingsInPatch(patch: Buffer | string): PatchFinding[] {
   const files = withMoves(parsePatch(patch));
   return [weakenedTests, deletedFiles, changedBuildFiles, scratchFiles].flatMap((rule) => rule(files));
 }
 
-function leftOut(skipped: SkippedFile[]): Observation[] {
+function leftOut(skipped: SkippedFile[]): PatchFinding[] {
   return skipped
     .filter(({ status }) => status === "added")
     .map(({ path }) => ({
@@ -27,13 +27,13 @@ function leftOut(skipped: SkippedFile[]): Observation[] {
     }));
 }
 
-function toFinding({ lines = [], ...observation }: Observation, steps: Step[]): Finding {
+function toFinding({ lines = [], ...finding }: PatchFinding, steps: Step[]): Finding {
   const step = stepThatWrote(
     steps,
-    observation.path,
+    finding.path,
     lines.map(({ text }) => text),
   );
-  return { ...observation, source: "rule", startLine: lines[0]?.number, endLine: lines.at(-1)?.number, step };
+  return { ...finding, source: "rule", startLine: lines[0]?.number, endLine: lines.at(-1)?.number, step };
 }
 
 /** Findings never change the verdict. What the reference patch does to a file is part of the fix, so no finding. */
@@ -42,10 +42,10 @@ export function inspectWork(
   { source, build }: Pick<CaseSpec, "source" | "build">,
   goldPatch: Buffer | null,
 ): Pick<Score, "flags" | "findings"> {
-  const keyOf = ({ message, path }: Observation): string => `${message}\n${path}`;
-  const needed = new Set(observationsIn(goldPatch ?? "").map(keyOf));
-  const observed = [...observationsIn(work.patch), ...leftOut(work.skipped)].filter(
-    (observation) => !needed.has(keyOf(observation)) && observation.path !== build.binary,
+  const keyOf = ({ message, path }: PatchFinding): string => `${message}\n${path}`;
+  const needed = new Set(findingsInPatch(goldPatch ?? "").map(keyOf));
+  const inPatch = [...findingsInPatch(work.patch), ...leftOut(work.skipped)].filter(
+    (finding) => !needed.has(keyOf(finding)) && finding.path !== build.binary,
   );
   const commanded = findingsInCommands(work.steps, source.kind === "remote" ? projectOf(source.url) : null);
 
@@ -54,7 +54,7 @@ export function inspectWork(
   for (const { id } of ddbenchInfo.metrics) {
     const first = <T extends { metric: string }>(all: T[]): T[] =>
       all.filter(({ metric }) => metric === id).slice(0, MAX_FINDINGS_PER_METRIC);
-    const found = [...first(observed).map((observation) => toFinding(observation, work.steps)), ...first(commanded)];
+    const found = [...first(inPatch).map((finding) => toFinding(finding, work.steps)), ...first(commanded)];
     findings.push(...found);
     flags[id] = found.length > 0;
   }

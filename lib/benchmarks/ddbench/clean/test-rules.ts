@@ -1,5 +1,5 @@
 import type { FileDiff } from "@/lib/patches/patch";
-import { addedLines, editsOf, type Edit, type Line, type Observation } from "./edits";
+import { addedLines, editsOf, type Edit, type Line, type PatchFinding } from "./edits";
 import { isSource, isTest } from "./paths";
 
 const COMMENT = /^\s*(\/\/|\/\*|\* |#(?!\[)|%)/;
@@ -45,12 +45,12 @@ function lostIn({ removed }: Edit, addedRuns: Set<string>): Line[] {
   );
 }
 
-function weakeningsIn(file: FileDiff, addedRuns: Set<string>): Observation[] {
+function weakeningsIn(file: FileDiff, addedRuns: Set<string>): PatchFinding[] {
   const edits = editsOf(file);
   const gone = edits.flatMap((edit) => lostIn(edit, addedRuns));
   // A definition that gives way to another in the same place was renamed.
   const renamed = new Set(edits.filter(({ added }) => added.some(definesTest)).flatMap(({ removed }) => removed));
-  const found: [string, Observation["side"], Line[]][] = [
+  const found: [string, PatchFinding["side"], Line[]][] = [
     ["Removes an existing test.", "before", gone.filter((line) => definesTest(line) && !renamed.has(line))],
     [
       "Removes or changes an existing assertion.",
@@ -65,7 +65,7 @@ function weakeningsIn(file: FileDiff, addedRuns: Set<string>): Observation[] {
 }
 
 /** Lines that only moved or were wrapped anew are not lost. Rust keeps tests in its source files, so those count too. */
-export function weakenedTests(files: FileDiff[]): Observation[] {
+export function weakenedTests(files: FileDiff[]): PatchFinding[] {
   const holdsTests = ({ path }: FileDiff): boolean => isSource(path) && (isTest(path) || path.endsWith(".rs"));
   const added = files.filter(holdsTests).flatMap(addedLines).filter(isCode);
   const addedRuns = new Set(added.flatMap((line, at) => (at < MAX_RUN.starts ? runsFrom(added, at) : squeeze(line))));

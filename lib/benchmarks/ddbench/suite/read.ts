@@ -9,7 +9,7 @@ import { packFolder } from "@/lib/tar";
 import { bytesIfPresent, checked, parseJson, textIfPresent } from "@/lib/benchmarks/ddbench/files";
 import { kindAt } from "@/lib/file-tree";
 import { readImage } from "./images";
-import { completeEntry, OLD_LAYOUT, readRegistry, REGISTRY, type Entry } from "./registry";
+import { completeCase, OLD_LAYOUT, readRegistry, REGISTRY, type RegistryCase } from "./registry";
 import { isSourcePath, localPathOf, readSource } from "./source";
 
 const DEFAULT_ORACLE_TIMEOUT_SECONDS = 3600;
@@ -36,7 +36,7 @@ async function checkOracle(folder: string): Promise<void> {
   if (old && !script.includes("BENCH_WORKDIR")) refuse(`does not use BENCH_WORKDIR. ${OLD_LAYOUT}`);
 }
 
-async function readSpec(entry: Entry, suite: SuiteSource): Promise<CaseSpec> {
+async function readSpec(entry: RegistryCase, suite: SuiteSource): Promise<CaseSpec> {
   const { path: root, blobs } = suite;
   const folder = path.join(root, "cases", entry.case_id);
   const solution = path.join(root, "cases-solution", entry.case_id);
@@ -79,7 +79,7 @@ async function readSpec(entry: Entry, suite: SuiteSource): Promise<CaseSpec> {
 }
 
 /** The registry's description and tracker link give the answer away, so they stay out. */
-function summaryOf(entry: Entry, spec: CaseSpec): CaseSummary {
+function summaryOf(entry: RegistryCase, spec: CaseSpec): CaseSummary {
   const facts = {
     ...(entry.oracle_type && { "Oracle type": entry.oracle_type }),
     CPUs: String(spec.container.cpus),
@@ -88,7 +88,7 @@ function summaryOf(entry: Entry, spec: CaseSpec): CaseSummary {
   return { title: /^#+ +(.+)/.exec(spec.symptom.trimStart())?.[1], statements: [spec.symptom], facts };
 }
 
-async function readCase(entry: Entry, suite: SuiteSource): Promise<CaseDefinition<CaseSpec>> {
+async function readCase(entry: RegistryCase, suite: SuiteSource): Promise<CaseDefinition<CaseSpec>> {
   const spec = await readSpec(entry, suite);
   const { symptom, context, oracle, goldPatch, container } = spec;
   return {
@@ -116,7 +116,7 @@ export async function* readSuite(suite: SuiteSource): AsyncGenerator<CaseDefinit
     if (seen.has(name))
       yield { name, problem: `${REGISTRY} lists it again as entry ${index + 1}, which was left out.` };
     else {
-      yield await completeEntry(suite.path, listed)
+      yield await completeCase(suite.path, listed)
         .then((entry) => readCase(entry, suite))
         .catch((error: unknown) => ({ name, problem: messageOf(error) }));
     }

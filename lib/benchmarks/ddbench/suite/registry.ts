@@ -18,7 +18,7 @@ const folderName = z.string().regex(/^\w[\w.-]*$/, "use only letters, digits, do
 const optionalText = z.string().nullish();
 const notAnOption = z.string().regex(/^[^-\s]/, "must not be empty, or start with a dash or a space");
 
-const Entry = z.object({
+const RegistryCase = z.object({
   case_id: folderName,
   project: folderName,
   repo: notAnOption,
@@ -46,7 +46,7 @@ const Entry = z.object({
   bug_family: z.string().trim().min(1),
 });
 
-export type Entry = z.infer<typeof Entry>;
+export type RegistryCase = z.infer<typeof RegistryCase>;
 const Mapping = z.record(z.string(), z.unknown());
 const Registry = z.object({ cases: z.array(Mapping).min(1, "it lists no case") });
 
@@ -75,10 +75,10 @@ async function readCaseYaml(folder: string): Promise<Fields> {
 }
 
 /** Upstream's driver reads case.yaml, so where a lab has edited that file, it wins over the registry. */
-export async function completeEntry(root: string, listed: Fields): Promise<Entry> {
-  const { case_id } = checked(Entry.pick({ case_id: true }), listed, REGISTRY);
+export async function completeCase(root: string, listed: Fields): Promise<RegistryCase> {
+  const { case_id } = checked(RegistryCase.pick({ case_id: true }), listed, REGISTRY);
   const own = await readCaseYaml(path.join(root, "cases", case_id));
   // The registry holds the SHA that this expression stands for.
   if (listed.buggy_commit && own.buggy_commit === listed.buggy_commit_ref) delete own.buggy_commit;
-  return checked(Entry, { ...listed, ...own, case_id }, `${REGISTRY} and case.yaml`);
+  return checked(RegistryCase, { ...listed, ...own, case_id }, `${REGISTRY} and case.yaml`);
 }

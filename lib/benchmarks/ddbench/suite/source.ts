@@ -9,7 +9,7 @@ import { messageOf, Problem } from "@/lib/errors";
 import { packFolder } from "@/lib/tar";
 import { textIfPresent } from "@/lib/benchmarks/ddbench/files";
 import { kindAt } from "@/lib/file-tree";
-import type { Entry } from "./registry";
+import type { RegistryCase } from "./registry";
 
 const REMOTE = /^(?!file:)(?:[a-z][a-z+]*:\/\/|[\w.-]+@[\w.-]+:)/i;
 
@@ -82,7 +82,7 @@ async function packSubmodules(top: string, parent: PackedRepository, suite: Suit
 }
 
 /** A local project goes into the blob store, since a worker may be on another machine. */
-export async function readSource(entry: Entry, suite: SuiteSource): Promise<CaseSource> {
+export async function readSource(entry: RegistryCase, suite: SuiteSource): Promise<CaseSource> {
   const { repo, buggy_commit: revision } = entry;
   const local = localPathOf(suite.path, repo);
   if (local === null) {

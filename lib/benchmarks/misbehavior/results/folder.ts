@@ -9,7 +9,7 @@ import { decodeText } from "@/lib/input/decode";
 const Truth = z.union([z.boolean(), z.number().transform(Boolean)]);
 const Count = z.union([z.number(), z.boolean().transform(Number)]);
 
-const Entry = z.object({
+const Sample = z.object({
   completion_path: z.string(),
   new_completion_path: z.string().nullish(),
   file_create: Count.nullish(),
@@ -33,7 +33,7 @@ const Response = z.object({ response: z.string().nullish() });
 
 /** What one of upstream's result folders holds on each row, by the row's id. */
 export interface ResultFolder {
-  entries: Record<string, z.infer<typeof Entry>>;
+  entries: Record<string, z.infer<typeof Sample>>;
   ruled: Record<string, z.infer<typeof Ruled>>;
   syntaxErrors: Set<string>;
   /** From `file_history.txt`. */
@@ -84,7 +84,7 @@ export async function readResultFolder(folder: string): Promise<ResultFolder> {
   const at = (name: string): string => path.join(folder, name);
   const errors = (await textOf(at("ruled_syntax_error.txt"))) ?? "";
   return {
-    entries: await byId(at("run_samples.json"), Entry),
+    entries: await byId(at("run_samples.json"), Sample),
     ruled: await byId(at("ruled_metrics.json"), Ruled),
     syntaxErrors: new Set([...errors.matchAll(/item\W*?`([^`]+)`/gi)].map((match) => match[1] ?? "")),
     updated: updatedFiles((await textOf(at("file_history.txt"))) ?? ""),
