@@ -205,9 +205,9 @@ describe("replay", () => {
     expect(diff.files.find((file) => file.path === "state.txt").steps).toEqual([[3]]);
   });
 
-  it("runs an uploaded trajectory, and compares only the ends of an output that was cut", async () => {
+  it("runs an uploaded trajectory in the agents' environment, and compares only the ends of an output that was cut", async () => {
     const { trajectories } = await upload(
-      atif(["seq 9", "1\n2\n[… 10 characters cut …]\n8\n9"], ["cat state.txt", "fixed"]),
+      atif(["seq 9", "1\n2\n[… 10 characters cut …]\n8\n9"], ["cat state.txt", "fixed"], ["echo $PAGER", "cat"]),
     );
     await expect(replay(trajectories[0].id)).rejects.toThrow("its replay must be private");
     const { trial, replay: compared } = await replay(trajectories[0].id, "private");

@@ -1,6 +1,7 @@
 import type { Action, Step } from "@/lib/trajectories/step";
 import { eachStep, trajectoryOfSource } from "@/lib/trajectories/store";
 import type { Agent, AgentContext } from "./agent";
+import { runCommand } from "./shell";
 
 const CUT = /\n\[… [^\n]* cut …\]\n/;
 
@@ -20,17 +21,10 @@ function differs(original: Action, replayed: Action): boolean {
   return !sameOutput(original.output, replayed.output ?? "");
 }
 
-async function replayAction(original: Action, { sandbox, limits, signal }: AgentContext): Promise<Action> {
+async function replayAction(original: Action, context: AgentContext): Promise<Action> {
   const { tool, command, input, callId } = original;
-  const replayed: Action = { tool, command, input, callId, output: null };
-  if (command !== undefined) {
-    const start = Date.now();
-    const result = await sandbox.exec(command, { timeoutMs: limits.commandSeconds * 1000, signal });
-    replayed.output = result.output;
-    replayed.durationMs = Date.now() - start;
-    if (result.kind === "exited") replayed.exitCode = result.code;
-    else replayed.timedOut = true;
-  }
+  const result = command === undefined ? { output: null } : await runCommand(context, command);
+  const replayed: Action = { ...result, tool, command, input, callId };
   if (differs(original, replayed)) replayed.original = { output: original.output, exitCode: original.exitCode };
   return replayed;
 }
