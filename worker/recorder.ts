@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { db, toJson } from "@/lib/db/client";
-import { publish } from "@/lib/db/events";
+import { notification } from "@/lib/db/events";
 import { log } from "@/lib/log";
 import type { Usage } from "@/lib/models/model";
 import type { ChangeTracker } from "@/lib/sandbox";
@@ -13,8 +13,8 @@ import type { Claim } from "./claim";
 import { coalesce } from "./coalesce";
 import { persistently } from "./persist";
 
-/** A real model's steps are further apart, and are stored at once. A faster one's are stored in batches. */
-const SHORTEST_GAP_MS = 100;
+/** A write waits this long, so that a call's spend shares it with its step, and a fast model's steps with each other. */
+const GATHER_MS = 100;
 
 export interface RecorderOptions {
   claim: Claim;
@@ -33,8 +33,8 @@ export class Recorder implements StepRecorder {
   private recorded = 0;
   private stored = 0;
   private scanning: Promise<void> = Promise.resolve();
-  private lastWrite = 0;
-  private closing = false;
+  private readonly closing = new AbortController();
+  private isGathering = false;
   private isBehind = false;
   private readonly writes = coalesce(() => this.write());
 
@@ -70,12 +70,14 @@ export class Recorder implements StepRecorder {
   }
 
   storeSoon(): void {
+    if (this.isGathering) return;
+    this.isGathering = true;
     this.writes.run().catch((err: unknown) => log.debug({ err }, "Steps are not stored yet"));
   }
 
   /** Resolves once everything is in the database. */
   async close(): Promise<void> {
-    this.closing = true;
+    this.closing.abort();
     await this.scanning;
     await this.writes.run();
   }
@@ -86,9 +88,8 @@ export class Recorder implements StepRecorder {
   }
 
   private async write(): Promise<void> {
-    const wait = this.lastWrite + SHORTEST_GAP_MS - Date.now();
-    if (wait > 0 && !this.closing) await sleep(wait);
-    this.lastWrite = Date.now();
+    await sleep(GATHER_MS, undefined, { signal: this.closing.signal }).catch(() => {});
+    this.isGathering = false;
     await persistently(async () => {
       await this.writeOnce().catch((error: unknown) => {
         this.isBehind = true;
@@ -113,12 +114,15 @@ export class Recorder implements StepRecorder {
     await insertSteps(db, trajectoryId, steps);
     this.stored += this.unstored.splice(0, steps.length).length;
     await storeSpend(claim, this.options.spent(), this.stored);
-    await publish({ type: "run", runId: claim.runId, trialId: claim.trialId });
   }
 }
 
 /** Needs no lease: what an attempt has spent counts, even if another has taken its place. */
-async function storeSpend({ attemptId, trialId }: Claim, { costUsd, tokens }: Usage, steps: number): Promise<void> {
+async function storeSpend(
+  { attemptId, trialId, runId }: Claim,
+  { costUsd, tokens }: Usage,
+  steps: number,
+): Promise<void> {
   const [attempt] = await db.$queryRaw<{ number: number }[]>`
     UPDATE "Attempt"
     SET "costUsd" = ${costUsd}, "inputTokens" = ${tokens.input}, "cachedTokens" = ${tokens.cached},
@@ -132,5 +136,5 @@ async function storeSpend({ attemptId, trialId }: Claim, { costUsd, tokens }: Us
           SELECT CASE WHEN bool_and(a."costUsd" IS NOT NULL) THEN sum(a."costUsd"::numeric) END,
                  sum(a."inputTokens"), sum(a."cachedTokens"), sum(a."outputTokens")
           FROM "Attempt" a WHERE a."trialId" = ${trialId}::uuid)
-    WHERE id = ${trialId}::uuid`;
+    WHERE id = ${trialId}::uuid RETURNING ${notification({ type: "run", runId, trialId })}`;
 }

@@ -1,6 +1,7 @@
 import pg from "pg";
 import { log } from "@/lib/log";
 import { databaseUrl, db, type Transaction } from "./client";
+import { Prisma } from "./generated/client";
 
 const CHANNEL = "faultline";
 const RECONNECT_MS = 1000;
@@ -21,7 +22,12 @@ export type Event =
 
 /** Inside a transaction, the event is sent only if it commits. */
 export async function publish(event: Event, tx: Transaction = db): Promise<void> {
-  await tx.$executeRaw`SELECT pg_notify(${CHANNEL}, ${JSON.stringify(event)})`;
+  await tx.$executeRaw`SELECT ${notification(event)}`;
+}
+
+/** An expression that publishes the event, for a frequent query that can so save a second one. */
+export function notification(event: Event): Prisma.Sql {
+  return Prisma.sql`pg_notify(${CHANNEL}, ${JSON.stringify(event)})`;
 }
 
 /** Listens on a connection of its own, through database restarts. Gives the function that stops it. */

@@ -7,10 +7,15 @@ const BATCH = 200;
 /** A step that is stored already is left as it is, so a repeated write changes nothing. */
 export async function insertSteps(tx: Transaction, trajectoryId: string, steps: Step[]): Promise<void> {
   for (let start = 0; start < steps.length; start += BATCH) {
-    const data = steps
+    const rows = steps
       .slice(start, start + BATCH)
-      .map((step) => ({ trajectoryId, number: step.number, outline: toJson(outlineOf(step)), data: toJson(step) }));
-    await tx.step.createMany({ data, skipDuplicates: true });
+      .map((step) => ({ number: step.number, outline: outlineOf(step), data: step }));
+    // Prisma's own insert walks every value again, which would be a large part of a step's cost.
+    await tx.$executeRaw`
+      INSERT INTO "Step" ("trajectoryId", number, outline, data)
+      SELECT ${trajectoryId}::uuid, *
+      FROM jsonb_to_recordset(${JSON.stringify(toJson(rows))}::jsonb) AS (number int, outline jsonb, data jsonb)
+      ON CONFLICT DO NOTHING`;
   }
 }
 

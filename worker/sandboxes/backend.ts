@@ -14,6 +14,8 @@ export interface View {
 export interface Box {
   /** Starts a process inside, and before that the box itself if it was stopped. */
   spawn: Spawn;
+  /** What is left to set up from inside, before anything else runs. */
+  readonly firstScript?: string;
   /** Folders that are the host's, and read-only. */
   readonly hostFolders: string[];
   /** Whether the files of a renamed folder keep their change times. */
@@ -80,3 +82,8 @@ export function shmBytes({ memoryBytes }: SandboxLimits): number {
 }
 
 export const DEFAULT_HOSTNAME = "sandbox";
+
+/** The lines of /etc/hosts that name the box itself. */
+export function ownHosts({ hostname = DEFAULT_HOSTNAME }: SandboxOptions): string {
+  return `127.0.0.1 localhost ${hostname}\n::1 localhost ip6-localhost ip6-loopback\n`;
+}

@@ -16,11 +16,29 @@ const UNPACK = "tar -x -p --no-same-owner --warning=no-timestamp -f - -C";
 export async function putArchive(shell: Shell, folder: string, tar: Readable | Buffer, touch = false): Promise<void> {
   const script = `mkdir -p -- ${quote(folder)} && ${UNPACK} ${quote(folder)}${touch ? " --touch" : ""}`;
   const action = `write files to ${folder}`;
-  if (Buffer.isBuffer(tar) && tar.length <= MAX_INLINE_BYTES) {
-    await shell.output(`printf %s '${tar.toString("base64")}' | base64 -d | { ${script}; }`, action);
+  const archive = await wholeIfSmall(Buffer.isBuffer(tar) ? Readable.from([tar]) : tar);
+  if (Buffer.isBuffer(archive)) {
+    await shell.output(`printf %s '${archive.toString("base64")}' | base64 -d | { ${script}; }`, action);
   } else {
-    await feed(await shell.spawn(bash(script)), Buffer.isBuffer(tar) ? Readable.from([tar]) : tar, action);
+    await feed(await shell.spawn(bash(script)), archive, action);
   }
+}
+
+/** All of a stream that fits the channel, or else a stream of the same bytes. */
+async function wholeIfSmall(stream: Readable): Promise<Buffer | Readable> {
+  const rest: AsyncIterableIterator<Buffer> = stream[Symbol.asyncIterator]();
+  const head: Buffer[] = [];
+  for (let bytes = 0; bytes <= MAX_INLINE_BYTES;) {
+    const { done, value } = await rest.next();
+    if (done) return Buffer.concat(head);
+    head.push(value);
+    bytes += value.length;
+  }
+  async function* chunks(): AsyncIterable<Buffer> {
+    yield* head.splice(0);
+    yield* rest;
+  }
+  return Readable.from(chunks(), { objectMode: false }).on("close", () => stream.destroy());
 }
 
 export async function getArchive(shell: Shell, folder: string): Promise<Readable> {

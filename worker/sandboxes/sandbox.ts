@@ -85,8 +85,9 @@ export async function openSandbox(box: Box, setup: SandboxSetup): Promise<Sandbo
 
   let startedAt: number;
   try {
-    const script = `now; [[ -d ${quote(options.cwd)} ]] || mkdir -p -- ${quote(options.cwd)}`;
-    startedAt = parseFloat((await shell.output(script, `make ${options.cwd}`)).toString());
+    const cwd = quote(options.cwd);
+    const script = `now; ${box.firstScript ?? "true"} && { [[ -d ${cwd} ]] || mkdir -p -- ${cwd}; }`;
+    startedAt = parseFloat((await shell.output(script, `set up a sandbox in ${options.cwd}`)).toString());
   } catch (error) {
     await dispose().catch(() => {});
     throw error;

@@ -1,6 +1,7 @@
 import type Docker from "dockerode";
 import type { SandboxOptions } from "@/lib/sandbox";
-import { DEFAULT_HOSTNAME, shmBytes, type Backend, type SandboxLimits } from "@/worker/sandboxes/backend";
+import { DEFAULT_HOSTNAME, ownHosts, shmBytes, type Backend, type SandboxLimits } from "@/worker/sandboxes/backend";
+import { quote } from "@/worker/sandboxes/channel/quote";
 import type { HostOptions } from "@/worker/sandboxes/host";
 import { DockerBox, toolsMount, toolsVolume } from "./box";
 import { ask, CONFLICT, createClient, LABELS, NOT_FOUND } from "./client";
@@ -36,6 +37,8 @@ export async function openDocker({ instance, worker }: HostOptions): Promise<Bac
       const container = await startContainer(client, {
         Image: id,
         Hostname: options.hostname ?? DEFAULT_HOSTNAME,
+        // Docker's own set-up of a network, even of "none", is most of the cost of a start.
+        NetworkDisabled: !options.network,
         Labels: { [LABELS.trial]: trial },
         HostConfig: {
           ...isolation(options),
@@ -43,7 +46,8 @@ export async function openDocker({ instance, worker }: HostOptions): Promise<Bac
           Mounts: [toolsMount(client, true)],
         },
       });
-      return new DockerBox(client, container, id, readers);
+      const writeHosts = `printf %s ${quote(ownHosts(options))} >/etc/hosts`;
+      return new DockerBox(client, container, id, readers, options.network ? undefined : writeHosts);
     },
     listPrepared: () => listImages(client),
     async removePrepared({ id, label }) {

@@ -34,6 +34,7 @@ export class DockerBox implements Box {
     private readonly container: Docker.Container,
     private readonly image: string,
     private readonly readers: SnapshotReaders,
+    readonly firstScript?: string,
   ) {}
 
   async spawn(argv: string[]): Promise<Pipe> {

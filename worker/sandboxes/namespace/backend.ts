@@ -4,7 +4,7 @@ import path from "node:path";
 import { z } from "zod";
 import { packagePath } from "@/lib/paths";
 import { TOOLS_FOLDER, type SandboxOptions } from "@/lib/sandbox";
-import { DEFAULT_HOSTNAME, type Backend, type Box, type Prepared } from "@/worker/sandboxes/backend";
+import { ownHosts, type Backend, type Box, type Prepared } from "@/worker/sandboxes/backend";
 import { expectSuccess } from "@/worker/sandboxes/channel/pipe";
 import { quote } from "@/worker/sandboxes/channel/quote";
 import type { HostOptions } from "@/worker/sandboxes/host";
@@ -99,9 +99,8 @@ function makeEmptySnapshot(host: HostView, draft: string): string {
 }
 
 async function writeNetworkFiles(host: HostView, folder: string, options: SandboxOptions): Promise<string> {
-  const own = `127.0.0.1 localhost ${options.hostname ?? DEFAULT_HOSTNAME}\n::1 localhost\n`;
   const others = options.network ? await fs.readFile("/etc/hosts", "utf8").catch(() => "") : "";
-  const hosts = `printf %s ${quote(own + others)} >${folder}/hosts`;
+  const hosts = `printf %s ${quote(ownHosts(options) + others)} >${folder}/hosts`;
   // Often a link into /run, which the sandbox does not share.
   const resolver = options.network ? await fs.realpath("/etc/resolv.conf").catch(() => null) : null;
   if (!resolver || (await visibleAmong(host, [resolver])).length > 0) return hosts;
