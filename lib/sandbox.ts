@@ -44,6 +44,8 @@ export interface Workspace {
   honourGitignore: boolean;
   /** Larger new files are listed as skipped. */
   maxNewFileBytes: number;
+  /** Leaves changes outside the tree unlisted, which saves two walks over the whole image. */
+  ignoreOutside?: boolean;
 }
 
 export interface ChangeTracker {

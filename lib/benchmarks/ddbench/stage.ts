@@ -37,7 +37,8 @@ export async function stage(context: StageContext<CaseSpec>): Promise<Staged> {
   const exclude = ["/SYMPTOM.md", "/REBUILD.sh", "__pycache__/", ...(withContext ? ["/context"] : [])];
   return {
     sandbox,
-    workspace: { root: TREE, exclude, honourGitignore: true, maxNewFileBytes: MAX_NEW_FILE_BYTES },
+    // Only the patch is scored, and what changes outside the tree is mostly the build's caches.
+    workspace: { root: TREE, exclude, honourGitignore: true, maxNewFileBytes: MAX_NEW_FILE_BYTES, ignoreOutside: true },
     task: taskFor({ withContext, network }),
   };
 }

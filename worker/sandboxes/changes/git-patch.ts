@@ -1,10 +1,15 @@
 import fs from "node:fs/promises";
 import path from "node:path";
-import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
+import { pipeline } from "node:stream/promises";
 import { quoteGitPath } from "@/lib/patches/git-path";
-import { expectSuccess, feed, spawnLocal, type Pipe } from "@/worker/sandboxes/channel/pipe";
+import { bash, expectSuccess, spawnLocal } from "@/worker/sandboxes/channel/pipe";
 import type { ContentStore } from "./content-store";
+
+const GIT = "git -c core.bare=true -c core.fsync=none";
+// One script, since a large process such as the worker is slow to fork.
+const IMPORT_AND_DIFF = `${GIT} fast-import --quiet --done &&
+  exec ${GIT} diff-tree -r --binary --full-index --no-renames before after`;
 
 export interface Version {
   mode: string;
@@ -30,21 +35,11 @@ export async function writePatch(changes: FileChange[], store: ContentStore): Pr
     fs.writeFile(path.join(repository, "HEAD"), "ref: refs/heads/before\n"),
   ]);
   const env = { PATH: process.env.PATH, GIT_DIR: ".", GIT_CONFIG_NOSYSTEM: "1", GIT_ATTR_NOSYSTEM: "1" };
-  const git = (...args: string[]): Pipe =>
-    spawnLocal(["git", "-c", "core.bare=true", "-c", "core.fsync=none", ...args], {
-      cwd: repository,
-      env: env as unknown as NodeJS.ProcessEnv,
-    });
-
-  const action = "write the patch with git";
-  await feed(
-    git("fast-import", "--quiet", "--done"),
-    Readable.from(commits(changes, store), { objectMode: false }),
-    action,
-  );
-  const diff = git("diff-tree", "-r", "--binary", "--full-index", "--no-renames", "before", "after");
-  const patch = await buffer(diff.stdout);
-  await expectSuccess(diff, action);
+  const git = spawnLocal(bash(IMPORT_AND_DIFF), { cwd: repository, env: env as unknown as NodeJS.ProcessEnv });
+  // Git may end before its input is closed, and with --done it fails by itself on input that is cut short.
+  pipeline(commits(changes, store), git.stdin).catch(() => {});
+  const patch = await buffer(git.stdout);
+  await expectSuccess(git, "write the patch with git");
   return patch;
 }
 

@@ -9,7 +9,7 @@ import { followSteps } from "./step-changes";
 
 export async function trackChanges(tracked: Tracked, withFinal: Box["withFinal"]): Promise<ChangeTracker> {
   const baseline = await takeBaseline(tracked);
-  const changesOutside = await watchOutside(tracked, baseline);
+  const changesOutside = tracked.workspace.ignoreOutside ? null : await watchOutside(tracked, baseline);
   const stepChanges = followSteps(tracked, baseline);
   let queue: Promise<FileDiff[]> = Promise.resolve([]);
 
@@ -25,7 +25,7 @@ export async function trackChanges(tracked: Tracked, withFinal: Box["withFinal"]
       await queue;
       return withFinal(async (final, snapshot) => ({
         ...(await extractPatch(tracked, baseline, final, snapshot)),
-        outside: await changesOutside(final, snapshot),
+        outside: (await changesOutside?.(final, snapshot)) ?? [],
       }));
     },
   };
