@@ -3,8 +3,9 @@ import { TOOLS_FOLDER, type Snapshot } from "@/lib/sandbox";
 import type { Box, View } from "@/worker/sandboxes/backend";
 import type { Pipe, Spawn } from "@/worker/sandboxes/channel/pipe";
 import { ask, CONFLICT, LABELS, NOT_MODIFIED, type Client } from "./client";
-import { removeContainer, spawnIn, startHelper, type Helper } from "./container";
+import { removeContainer, startHelper, type Helper } from "./container";
 import { preparedTag } from "./images";
+import { spawnerFor } from "./processes";
 import type { SnapshotReaders } from "./snapshot-readers";
 
 export function toolsVolume(client: Client): string {
@@ -26,6 +27,7 @@ export class DockerBox implements Box {
   readonly hostFolders = [];
   // The overlay file system copies a folder of the image in order to rename it.
   readonly movesKeepTimes = false;
+  private readonly spawnInside: Spawn;
   private tidying?: Promise<unknown>;
   private running: Promise<unknown> | null = Promise.resolve();
 
@@ -35,11 +37,13 @@ export class DockerBox implements Box {
     private readonly image: string,
     private readonly readers: SnapshotReaders,
     readonly firstScript?: string,
-  ) {}
+  ) {
+    this.spawnInside = spawnerFor(container);
+  }
 
   async spawn(argv: string[]): Promise<Pipe> {
     await this.resume();
-    return spawnIn(this.container, argv);
+    return this.spawnInside(argv);
   }
 
   async check(): Promise<void> {
