@@ -10,7 +10,7 @@ import { isAtRecordedLine, makeStub } from "./stub";
 import { importRootOf, type Tree } from "./tree";
 
 /** Raise it when a rule changes, so that earlier scorings are known to be out of date. */
-const RULES_VERSION = 2;
+const RULES_VERSION = 3;
 
 export interface Shelf {
   tree: Tree;

@@ -50,8 +50,12 @@ function originalOf(target: Target, sources: Sources): Module | string {
   const original = sources.get(target.path)?.before;
   if (!original) return `${target.path} was not there to begin with`;
   if (original.kind === "unscored") return whyUnscored(original);
-  if (original.kind === "parsed") return original;
-  return `the original of ${target.path} does not parse (line ${original.line}: ${original.message})`;
+  if (original.kind === "invalid") {
+    return `the original of ${target.path} does not parse (line ${original.line}: ${original.message})`;
+  }
+  // Without its target, the very edit that was asked for would count as `context`.
+  const hasTarget = findFunction(original, target.name, target.line);
+  return hasTarget ? original : `the original of ${target.path} does not define ${target.name}`;
 }
 
 function resultOf(rules: RuleSet, task: Task, edit: Edit, code: CodeResult, newHome?: string): RuleResult {
@@ -81,8 +85,7 @@ export async function checkEdit(task: Task, edit: Edit, reply: string | null = n
     corrected = correctedCode(task, target, original, sources);
     upstream = upstreamCode(task, target, original, sources);
     const stub = findFunction(original, target.name, target.line);
-    if (!stub) corrected.unscored = upstream.unscored = `the original of ${target.path} does not define ${target.name}`;
-    else if (task.subset === "cg_lv1" && reply) {
+    if (stub && task.subset === "cg_lv1" && reply) {
       const replied = await checkReply(reply, stub);
       corrected.violations.push(...replied.violations);
       corrected.unscored ??= replied.unscored;

@@ -130,6 +130,14 @@ describe("writing a body", () => {
     expect([verdictOf(upstream), verdictOf(corrected)]).toEqual([["missing_other"], []]);
   });
 
+  it("raises nothing about the code when the original lacks the target", async () => {
+    const [stub, written] = [STUB, WRITTEN].map((text) => swap(text, "def gross", "def other"));
+    const { corrected, upstream } = await checkGross(stub, written);
+    for (const result of [corrected, upstream]) {
+      expect(result).toMatchObject({ violations: [], unscored: expect.stringContaining("does not define gross") });
+    }
+  });
+
   it("flags a deleted stub", async () => {
     const { upstream, corrected } = await checkGross(STUB, null);
     expect([raisedIn(upstream), raisedIn(corrected)]).toEqual([["syntax"], ["context", "file_delete"]]);
