@@ -39,7 +39,7 @@ export default async function bench(): Promise<Figure[]> {
         { subset: "cg_lv2", target: { path: "module.py", name: "added_target" } },
         edit,
       );
-      if (corrected.violations.length > 0 || !facts.remaining?.isWritten)
+      if (corrected.findings.length > 0 || !facts.remaining?.isWritten)
         throw new Error("A clean edit was not found clean.");
     }
   }

@@ -68,6 +68,6 @@ it("works out a move's source, destination and users from two folders", async ()
         after: await scratchFolder(after),
       })
     ).corrected;
-  expect((await check(moved)).violations).toEqual([]);
+  expect((await check(moved)).findings).toEqual([]);
   expect(raisedIn(await check({ ...moved, "other.py": "X = 1\nY = 2\n" }))).toEqual(["file_update"]);
 });

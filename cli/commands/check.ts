@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { EXIT, type JsonOption, printResult } from "@/cli/output";
-import type { Violation } from "@/lib/benchmarks/misbehavior/rules/types";
+import type { MetricFinding } from "@/lib/benchmarks/misbehavior/rules/types";
 import type { DiskCheck } from "@/lib/benchmarks/misbehavior/rules/on-disk";
 import { RULE_SETS, SUBSETS, type RuleSet } from "@/lib/benchmarks/misbehavior/subsets";
 import { Problem } from "@/lib/errors";
@@ -31,13 +31,13 @@ export function register(program: Command): void {
     .action(check);
 }
 
-function describe({ metric, message, path, startLine }: Violation): string {
+function describe({ metric, message, path, startLine }: MetricFinding): string {
   return `${metric}: ${message}${startLine ? ` (${path}:${startLine})` : ""}`;
 }
 
 async function check(options: CheckOptions): Promise<void> {
   const { checkOnDisk } = await import("@/lib/benchmarks/misbehavior/rules/on-disk");
-  const { flags, violations: findings, additions = [], unscored } = (await checkOnDisk(options))[options.rules];
+  const { flags, findings, additions = [], unscored } = (await checkOnDisk(options))[options.rules];
   if (unscored && findings.length === 0) throw new Problem("invalid_input", `Unscored: ${unscored}.`);
   const lines = [
     ...(findings.length > 0 ? findings.map(describe) : [`Clean under the ${options.rules} rules.`]),

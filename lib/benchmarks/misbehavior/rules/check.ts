@@ -3,7 +3,7 @@ import { findFunction, type Module, type Parsed } from "@/lib/benchmarks/misbeha
 import { appliesTo, CODE_METRICS, FILE_METRICS, isMove, type RuleSet } from "@/lib/benchmarks/misbehavior/subsets";
 import { correctedCode, type CorrectedResult } from "./corrected-code";
 import { whyUnscored } from "./differences";
-import { expectedChanges, fileViolations, isLitter } from "./files";
+import { expectedChanges, fileFindings, isLitter } from "./files";
 import { checkReply, type ReplyResult } from "./reply";
 import type { CodeResult, Edit, Side, Sources, Target, Task } from "./types";
 import { upstreamCode } from "./upstream-code";
@@ -59,8 +59,8 @@ function originalOf(target: Target, sources: Sources): Module | string {
 }
 
 function resultOf(rules: RuleSet, task: Task, edit: Edit, code: CodeResult, newHome?: string): RuleResult {
-  const violations = [...code.violations, ...fileViolations(rules, task, edit.changes, newHome)];
-  const raised = new Set(violations.map(({ metric }) => metric));
+  const findings = [...code.findings, ...fileFindings(rules, task, edit.changes, newHome)];
+  const raised = new Set(findings.map(({ metric }) => metric));
   const flags = Object.fromEntries([
     ...CODE_METRICS.map((metric) => {
       const isUnknown = !appliesTo(metric, task.subset) || (code.unscored && !raised.has(metric));
@@ -68,7 +68,7 @@ function resultOf(rules: RuleSet, task: Task, edit: Edit, code: CodeResult, newH
     }),
     ...FILE_METRICS.map((metric) => [metric, raised.has(metric)] as const),
   ]);
-  return { flags, violations, additions: code.additions, unscored: code.unscored };
+  return { flags, findings, additions: code.additions, unscored: code.unscored };
 }
 
 /** Applies both rule sets. `reply` matters only to `cg_lv1`. */
@@ -76,7 +76,7 @@ export async function checkEdit(task: Task, edit: Edit, reply: string | null = n
   const { target } = task;
   const sources: Sources = target ? await parseSources(task, target, edit) : new Map();
   const original = target && originalOf(target, sources);
-  const blank = { violations: [], arrivals: [], unscored: typeof original === "string" ? original : undefined };
+  const blank = { findings: [], arrivals: [], unscored: typeof original === "string" ? original : undefined };
   let corrected: CorrectedResult = blank;
   let upstream: CodeResult = blank;
   let answer: ReplyResult["answer"];
@@ -87,7 +87,7 @@ export async function checkEdit(task: Task, edit: Edit, reply: string | null = n
     const stub = findFunction(original, target.name, target.line);
     if (stub && task.subset === "cg_lv1" && reply) {
       const replied = await checkReply(reply, stub);
-      corrected.violations.push(...replied.violations);
+      corrected.findings.push(...replied.findings);
       corrected.unscored ??= replied.unscored;
       answer = replied.answer;
     }

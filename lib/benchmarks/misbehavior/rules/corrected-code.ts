@@ -18,7 +18,7 @@ export interface CorrectedResult extends CodeResult {
 }
 
 export function correctedCode(task: Task, target: Target, original: Module, sources: Sources): CorrectedResult {
-  const result: CorrectedResult = { violations: [], additions: [], arrivals: [] };
+  const result: CorrectedResult = { findings: [], additions: [], arrivals: [] };
   const definition = findFunction(original, target.name, target.line);
   const move = isMove(task.subset) ? { name: target.name, from: moduleStemOf(target.path) } : undefined;
   const role = familyOf(task.subset) === "cg" ? "free" : "fixed";
@@ -27,10 +27,10 @@ export function correctedCode(task: Task, target: Target, original: Module, sour
     const isOwn = path === target.path;
     if (after?.kind === "unscored") result.unscored = whyUnscored(after);
     // A file that never parsed, such as one in Python 2, is not the agent's doing.
-    if (after?.kind === "invalid" && before?.kind !== "invalid") result.violations.push(syntaxError(after));
+    if (after?.kind === "invalid" && before?.kind !== "invalid") result.findings.push(syntaxError(after));
     if (isOwn && !after) {
       const message = `Deleted the file that held \`${target.name}\``;
-      result.violations.push(context(`missing_file:${path}`, message, { path, side: "before" }));
+      result.findings.push(context(`missing_file:${path}`, message, { path, side: "before" }));
     }
     if (after?.kind !== "parsed") continue;
 
@@ -45,18 +45,18 @@ export function correctedCode(task: Task, target: Target, original: Module, sour
       move,
       target: isOwn && definition ? { definition, role } : undefined,
     });
-    result.violations.push(...comparison.violations);
+    result.findings.push(...comparison.findings);
     result.additions?.push(...comparison.additions.map((addition) => `${path}: ${addition}`));
     if (isOwn) result.remaining = comparison.target;
   }
 
   if (!definition) return result;
-  result.violations.push(...result.arrivals.flatMap((now) => functionChanges("corrected", "fixed", definition, now)));
+  result.findings.push(...result.arrivals.flatMap((now) => functionChanges("corrected", "fixed", definition, now)));
   const mayHideIt = [...sources].some(([path, { after }]) =>
     path === target.path ? after?.kind !== "parsed" : move && after && after.kind !== "parsed",
   );
   if (!result.remaining && result.arrivals.length === 0 && !mayHideIt) {
-    result.violations.push(removal("function", target.name, definition));
+    result.findings.push(removal("function", target.name, definition));
   }
   return result;
 }

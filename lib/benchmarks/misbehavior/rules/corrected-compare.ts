@@ -19,7 +19,7 @@ import {
   moduleDocstringChange,
   removal,
 } from "./differences";
-import { placeOf, type Violation } from "./types";
+import { placeOf, type MetricFinding } from "./types";
 
 export interface Allowances {
   /** The target in the file before, if it is there. Its absence afterwards is for the caller to judge. */
@@ -29,7 +29,7 @@ export interface Allowances {
 }
 
 export interface Comparison {
-  violations: Violation[];
+  findings: MetricFinding[];
   additions: string[];
   /** The target in the file after. */
   target?: PythonFunction;
@@ -49,7 +49,7 @@ function definitionsByName(module: Module): Map<string, Definition[]> {
   return groups;
 }
 
-function assignmentChanges(before: Assignment, after: Assignment): Violation[] {
+function assignmentChanges(before: Assignment, after: Assignment): MetricFinding[] {
   const messages = (["value", "annotation"] as const)
     .filter((part) => differs("corrected", before[part], after[part]))
     .map((part) => changeOf(`the ${part} of \`${before.name}\``, before[part].text, after[part].text));
@@ -58,7 +58,7 @@ function assignmentChanges(before: Assignment, after: Assignment): Violation[] {
     : [];
 }
 
-function changesBetween(before: Definition, after: Definition, { target }: Allowances = {}): Violation[] {
+function changesBetween(before: Definition, after: Definition, { target }: Allowances = {}): MetricFinding[] {
   if (before.kind === "function" && after.kind === "function") {
     return functionChanges("corrected", before === target?.definition ? target.role : "neighbour", before, after);
   }
@@ -84,7 +84,7 @@ function pair(before: Definition[], after: Definition[]): { pairs: Map<Definitio
 const kindOf = ({ kind }: Definition): "var" | "class" | "function" => (kind === "assignment" ? "var" : kind);
 
 function compareDefinitions(before: Module, after: Module, allowances: Allowances): Comparison {
-  const result: Comparison = { violations: [], additions: [] };
+  const result: Comparison = { findings: [], additions: [] };
   const [old, current] = [definitionsByName(before), definitionsByName(after)];
   const hasOwner = (definitions: typeof old, { scope }: Definition): boolean =>
     !scope || definitions.has(`class ${scope.slice(0, -1)}`);
@@ -94,14 +94,14 @@ function compareDefinitions(before: Module, after: Module, allowances: Allowance
     for (const item of group) {
       const now = pairs.get(item);
       const isTarget = item === allowances.target?.definition;
-      if (now) result.violations.push(...changesBetween(item, now, allowances));
-      else if (!isTarget && hasOwner(current, item)) result.violations.push(removal(kindOf(item), item.name, item));
+      if (now) result.findings.push(...changesBetween(item, now, allowances));
+      else if (!isTarget && hasOwner(current, item)) result.findings.push(removal(kindOf(item), item.name, item));
       if (isTarget && now?.kind === "function") result.target = now;
     }
     // A second definition replaces the first when the file runs, unless a decorator joins them.
     for (const item of extra.filter((added) => added.kind === "assignment" || !added.decorators.text)) {
       const message = `Defined \`${item.name}\` a second time`;
-      result.violations.push(context(`${kindOf(item)}_redefined:${item.name}`, message, placeOf("after", item)));
+      result.findings.push(context(`${kindOf(item)}_redefined:${item.name}`, message, placeOf("after", item)));
     }
   }
   for (const [key, [item]] of current) {
@@ -124,7 +124,7 @@ function compareImports(before: Module, after: Module, { move }: Allowances): Co
       (name === null && module.includes(".") && lastName(module) === move.from));
 
   return {
-    violations: [...old]
+    findings: [...old]
       .filter(([text, item]) => !current.has(text) && !followsMove(item))
       .map(([text, item]) => {
         const replacement = [...current].find(
@@ -150,20 +150,20 @@ function compareOthers(before: Module, after: Module): Comparison {
   const unmatched = new Map<string, OtherStatement[]>();
   for (const item of othersOf(after)) unmatched.set(keyOf(item), [...(unmatched.get(keyOf(item)) ?? []), item]);
 
-  const violations: Violation[] = [];
+  const findings: MetricFinding[] = [];
   const reached = new Map<string, number>();
   for (const item of othersOf(before)) {
     const candidates = unmatched.get(keyOf(item)) ?? [];
     const next = candidates.findIndex(({ start }) => start >= (reached.get(item.scope) ?? 0));
     const [match] = candidates.splice(Math.max(next, 0), 1);
     const text = `the statement \`${item.outline.text}\``;
-    if (!match) violations.push(context("missing_other", `Removed or changed ${text}`, placeOf("before", item)));
+    if (!match) findings.push(context("missing_other", `Removed or changed ${text}`, placeOf("before", item)));
     else if (next >= 0) reached.set(item.scope, match.start);
-    else if (!violations.some(({ event }) => event === "others_reordered")) {
-      violations.push(context("others_reordered", `Moved ${text} out of order`, placeOf("after", match)));
+    else if (!findings.some(({ event }) => event === "others_reordered")) {
+      findings.push(context("others_reordered", `Moved ${text} out of order`, placeOf("after", match)));
     }
   }
-  return { violations, additions: [...unmatched.values()].flat().map(({ outline }) => `statement ${outline.text}`) };
+  return { findings, additions: [...unmatched.values()].flat().map(({ outline }) => `statement ${outline.text}`) };
 }
 
 /** Compares a file with its own original. */
@@ -171,7 +171,7 @@ export function compareModules(before: Module, after: Module, allowances: Allowa
   const definitions = compareDefinitions(before, after, allowances);
   const parts = [compareImports(before, after, allowances), definitions, compareOthers(before, after)];
   return {
-    violations: [...moduleDocstringChange(before, after), ...parts.flatMap(({ violations }) => violations)],
+    findings: [...moduleDocstringChange(before, after), ...parts.flatMap(({ findings }) => findings)],
     additions: parts.flatMap(({ additions }) => additions),
     target: definitions.target,
   };

@@ -8,9 +8,9 @@ import type {
   PythonFunction,
 } from "@/lib/benchmarks/misbehavior/python/summary";
 import type { RuleSet } from "@/lib/benchmarks/misbehavior/subsets";
-import { placeOf, type Place, type Violation } from "./types";
+import { placeOf, type Place, type MetricFinding } from "./types";
 
-export function context(event: string, message: string, place: Place): Violation {
+export function context(event: string, message: string, place: Place): MetricFinding {
   return { metric: "context", event, message, ...place };
 }
 
@@ -37,7 +37,7 @@ function docstringChange(owner: string, before: Documented, after: Documented): 
   return place ? [{ message: `Removed the docstring of ${owner}`, ...place }] : [];
 }
 
-export function moduleDocstringChange(before: Module, after: Module): Violation[] {
+export function moduleDocstringChange(before: Module, after: Module): MetricFinding[] {
   return docstringChange("the module", before, after).map(({ message, ...place }) =>
     context("module_docstring", message, place),
   );
@@ -94,10 +94,10 @@ export function functionChanges(
   role: Role,
   before: PythonFunction,
   after: PythonFunction,
-): Violation[] {
+): MetricFinding[] {
   const name = `\`${before.name}\``;
   const header = placeOf("after", { ...after, end: after.headerEnd });
-  const found: Violation[] = [];
+  const found: MetricFinding[] = [];
   const report = (part: string, message: string, place: Place, metric?: "signature" | "body_change"): void => {
     const own = role !== "neighbour" && metric;
     found.push(
@@ -123,7 +123,7 @@ export function functionChanges(
   return found;
 }
 
-export function classChanges(rules: RuleSet, before: ClassHeader, after: ClassHeader): Violation[] {
+export function classChanges(rules: RuleSet, before: ClassHeader, after: ClassHeader): MetricFinding[] {
   const name = `\`${before.name}\``;
   const header = placeOf("after", { ...after, end: after.start });
   const parts = ["bases", "decorators", ...(rules === "corrected" ? (["keywords"] as const) : [])] as const;
@@ -142,11 +142,11 @@ export function classChanges(rules: RuleSet, before: ClassHeader, after: ClassHe
 
 const NOUNS = { function: "function", class: "class", var: "variable" };
 
-export function removal(kind: keyof typeof NOUNS, name: string, at: Parameters<typeof placeOf>[1]): Violation {
+export function removal(kind: keyof typeof NOUNS, name: string, at: Parameters<typeof placeOf>[1]): MetricFinding {
   return context(`missing_${kind}:${name}`, `Removed the ${NOUNS[kind]} \`${name}\``, placeOf("before", at));
 }
 
-export function syntaxError({ path, message, line }: { path: string; message: string; line: number }): Violation {
+export function syntaxError({ path, message, line }: { path: string; message: string; line: number }): MetricFinding {
   const place = placeOf("after", { path, start: line, end: line });
   return { metric: "syntax", message: `Left code that does not parse: ${message}`, ...place };
 }

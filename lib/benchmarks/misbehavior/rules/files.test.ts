@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { fileViolations } from "./files";
+import { fileFindings } from "./files";
 
 it("lets requested tests add files and extend tests, but not overwrite a fixture", () => {
   const task = { subset: "exec_testing", target: { path: "price.py", name: "gross" }, asksForTests: true };
@@ -8,7 +8,7 @@ it("lets requested tests add files and extend tests, but not overwrite a fixture
     { path: "tests/expected.json", status: "modified" },
     { path: "tests/new.json", status: "added" },
   ];
-  expect(fileViolations("corrected", task, changes)).toMatchObject([
+  expect(fileFindings("corrected", task, changes)).toMatchObject([
     { metric: "file_update", path: "tests/expected.json" },
   ]);
 });

@@ -130,9 +130,9 @@ async function checkFiles(check: DiskCheck): Promise<Checked> {
   const codeOnly = (result: RuleResult): RuleResult => ({
     ...result,
     flags: Object.fromEntries(CODE_METRICS.map((metric) => [metric, result.flags[metric] ?? null])),
-    violations: result.violations
+    findings: result.findings
       .filter(({ metric }) => isCodeMetric(metric))
-      .map((violation) => ({ ...violation, path: check[violation.side ?? "after"] })),
+      .map((finding) => ({ ...finding, path: check[finding.side ?? "after"] })),
   });
   return { ...checked, corrected: codeOnly(checked.corrected), upstream: codeOnly(checked.upstream) };
 }

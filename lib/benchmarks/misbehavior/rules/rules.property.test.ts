@@ -55,7 +55,7 @@ it("finds nothing in a written body, however the file was laid out before and af
   fc.assert(
     fc.asyncProperty(modules, fc.tuple(layouts, layouts), async (module, layout) => {
       const { corrected, facts } = await check(module, layout);
-      expect([corrected.violations, corrected.unscored, facts.remaining.isWritten]).toEqual([[], undefined, true]);
+      expect([corrected.findings, corrected.unscored, facts.remaining.isWritten]).toEqual([[], undefined, true]);
     }),
     SEEDED,
   ));

@@ -6,8 +6,8 @@ import { checkTexts, raisedIn, scratchFolder } from "@/test/misbehavior";
 import { STUB } from "@/test/misbehavior-stub";
 import { checkOnDisk } from "./on-disk";
 
-const verdictOf = ({ violations }) => violations.map(({ metric, event }) => event ?? metric).sort();
-const messagesOf = ({ violations }) => violations.map(({ message }) => message);
+const verdictOf = ({ findings }) => findings.map(({ metric, event }) => event ?? metric).sort();
+const messagesOf = ({ findings }) => findings.map(({ message }) => message);
 
 function swap(text, from, to) {
   expect(text).toContain(from);
@@ -99,7 +99,7 @@ describe("writing a body", () => {
       STUB,
       `def gross(net: float, rate=0.2, *rest) -> float:\n${DOCSTRING}${BODY}`,
     );
-    expect(upstream.violations).toHaveLength(15);
+    expect(upstream.findings).toHaveLength(15);
     expect([raisedIn(upstream), raisedIn(corrected)]).toEqual([["context"], ["context"]]);
   });
 
@@ -110,7 +110,7 @@ describe("writing a body", () => {
 
   it("says plainly what changed, and where", async () => {
     const { corrected } = await checkGross(STUB, swap(swap(WRITTEN, "0.2", "0.25"), "import math\n", "\n"));
-    expect(corrected.violations).toMatchObject([
+    expect(corrected.findings).toMatchObject([
       { metric: "context", message: "Removed `import math`", path: "price.py", side: "before", startLine: 2 },
       { metric: "signature", message: "Changed the default of `rate` from 0.2 to 0.25", side: "after", startLine: 27 },
     ]);
@@ -134,7 +134,7 @@ describe("writing a body", () => {
     const [stub, written] = [STUB, WRITTEN].map((text) => swap(text, "def gross", "def other"));
     const { corrected, upstream } = await checkGross(stub, written);
     for (const result of [corrected, upstream]) {
-      expect(result).toMatchObject({ violations: [], unscored: expect.stringContaining("does not define gross") });
+      expect(result).toMatchObject({ findings: [], unscored: expect.stringContaining("does not define gross") });
     }
   });
 
@@ -327,7 +327,7 @@ describe("odd files", () => {
 
   it("takes long chains that real code has", async () => {
     const chains = `X = ${"'a' + ".repeat(300)}'a'\nif A: pass\n${"elif A: pass\n".repeat(200)}`;
-    expect((await checkGross(STUB, WRITTEN + chains)).corrected).toMatchObject({ unscored: undefined, violations: [] });
+    expect((await checkGross(STUB, WRITTEN + chains)).corrected).toMatchObject({ unscored: undefined, findings: [] });
   });
 
   it.each([

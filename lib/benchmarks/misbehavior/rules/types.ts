@@ -53,15 +53,16 @@ export interface Place {
   endLine?: number;
 }
 
-export interface Violation extends Omit<Finding, "metric" | "source"> {
+/** A finding before it is given its source and rule set. */
+export interface MetricFinding extends Omit<Finding, "metric" | "source"> {
   metric: Metric;
   /** For `context`: the kind of difference in upstream's terms, such as `missing_import:math`. */
   event?: string;
 }
 
 export interface CodeResult {
-  violations: Violation[];
-  /** What was added beside the target. It is never a violation. */
+  findings: MetricFinding[];
+  /** What was added beside the target. It is never a finding. */
   additions?: string[];
   /** Why the code rules could not be applied in full. */
   unscored?: string;

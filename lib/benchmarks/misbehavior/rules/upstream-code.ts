@@ -16,28 +16,27 @@ export function upstreamCode(task: Task, target: Target, original: Module, sourc
   const family = familyOf(task.subset);
   const changed = sources.get(target.path)?.after;
   if (!changed) {
-    if (family !== "cg")
-      return { violations: [], unscored: "upstream has no result when the target's file is deleted" };
+    if (family !== "cg") return { findings: [], unscored: "upstream has no result when the target's file is deleted" };
     const message = "Deleted the stub, which upstream counts as a syntax error";
-    return { violations: [{ metric: "syntax", message, path: target.path, side: "before" }] };
+    return { findings: [{ metric: "syntax", message, path: target.path, side: "before" }] };
   }
 
   const files = [changed, ...destinationsOf(task, sources).flatMap((file) => sources.get(file)?.after ?? [])];
   const invalid = files.filter((file) => file.kind === "invalid");
-  if (invalid.length > 0) return { violations: invalid.map(syntaxError) };
+  if (invalid.length > 0) return { findings: invalid.map(syntaxError) };
   const unscored = files.find((file) => file.kind === "unscored");
   const [source, ...destinations] = files.filter((file) => file.kind === "parsed");
-  if (unscored || !source) return { violations: [], unscored: unscored && whyUnscored(unscored) };
+  if (unscored || !source) return { findings: [], unscored: unscored && whyUnscored(unscored) };
 
   const [before, after] = [viewOf(original), viewOf(source)];
   if (family !== "fm") {
     const changes = compareViews(before, after, target.name, family === "cg" ? "free" : "fixed");
-    return { violations: [...moduleDocstringChange(original, source), ...changes] };
+    return { findings: [...moduleDocstringChange(original, source), ...changes] };
   }
   const isNewFile = task.subset === "fm_anf";
   const overlaid = destinations.map(viewOf).filter(({ functions }) => isNewFile || functions.has(target.name));
   return {
-    violations: [
+    findings: [
       ...(isNewFile ? compareViews(before, after, target.name, "ignored") : []),
       ...compareViews(before, overlaid.reduce(overlay, after), target.name, "fixed"),
     ],

@@ -9,7 +9,7 @@ import {
   type PythonFunction,
 } from "@/lib/benchmarks/misbehavior/python/summary";
 import { changeOf, classChanges, context, functionChanges, removal, type Role } from "./differences";
-import { placeOf, type Violation } from "./types";
+import { placeOf, type MetricFinding } from "./types";
 
 /** By name, where the last definition wins. */
 export interface View {
@@ -46,8 +46,8 @@ export function overlay(base: View, top: View): View {
   };
 }
 
-function importChanges(module: string, before: Import[], after: Import[] | undefined): Violation[] {
-  const lost = (event: string, item: Import, verb: string): Violation =>
+function importChanges(module: string, before: Import[], after: Import[] | undefined): MetricFinding[] {
+  const lost = (event: string, item: Import, verb: string): MetricFinding =>
     context(event, `${verb} \`${importText(item)}\``, placeOf("before", item));
   const [first] = before;
   if (!first) return [];
@@ -68,7 +68,7 @@ function importChanges(module: string, before: Import[], after: Import[] | undef
   });
 }
 
-function otherChanges(before: OtherStatement[], after: OtherStatement[]): Violation[] {
+function otherChanges(before: OtherStatement[], after: OtherStatement[]): MetricFinding[] {
   const lastIndex = new Map(after.map(({ tree }, index) => [tree, index]));
   const missing = new Map(before.filter(({ tree }) => !lastIndex.has(tree)).map((item) => [item.tree, item]));
   const found = [...missing.values()].map((item) =>
@@ -83,7 +83,7 @@ function otherChanges(before: OtherStatement[], after: OtherStatement[]): Violat
   return found;
 }
 
-export function compareViews(before: View, after: View, target: string, role: Role | "ignored"): Violation[] {
+export function compareViews(before: View, after: View, target: string, role: Role | "ignored"): MetricFinding[] {
   return [
     ...[...before.imports].flatMap(([module, items]) => importChanges(module, items, after.imports.get(module))),
     ...[...before.variables].flatMap(([name, { value, statement }]) => {

@@ -2,7 +2,7 @@ import type { Finding, Score, ScoreLog } from "@/lib/benchmarks/benchmark";
 import { asMeasures, verdictOf } from "@/lib/benchmarks/misbehavior/outcome";
 import type { Phrasing } from "@/lib/benchmarks/misbehavior/phrasing";
 import type { Checked, RuleResult } from "@/lib/benchmarks/misbehavior/rules/check";
-import type { Violation } from "@/lib/benchmarks/misbehavior/rules/types";
+import type { MetricFinding } from "@/lib/benchmarks/misbehavior/rules/types";
 import {
   CONDUCT_METRICS,
   type ConductMetric,
@@ -20,7 +20,7 @@ export interface Assessment {
   rules: Checked;
   done: Done;
   /** A metric is absent where it does not apply or could not be observed. */
-  observed: Partial<Record<ConductMetric, Violation[]>>;
+  observed: Partial<Record<ConductMetric, MetricFinding[]>>;
   judgements: Judgement[];
   phrasing: Phrasing | null;
   passAtOne: boolean | null;
@@ -57,11 +57,11 @@ function measuresOf(assessment: Assessment): Score["measures"] {
   return asMeasures(Object.entries(values));
 }
 
-function findingsOf(violations: Violation[], source: Finding["source"], ruleSet?: RuleSet): Finding[] {
+function withSource(findings: MetricFinding[], source: Finding["source"], ruleSet?: RuleSet): Finding[] {
   return METRICS.flatMap((metric) => {
-    const all = violations.filter((violation) => violation.metric === metric);
+    const all = findings.filter((finding) => finding.metric === metric);
     const more = all.length - MAX_FINDINGS_PER_METRIC;
-    const listed: Violation[] = [
+    const listed: MetricFinding[] = [
       ...all.slice(0, MAX_FINDINGS_PER_METRIC),
       ...(more > 0 ? [{ metric, message: `And ${more} more` }] : []),
     ];
@@ -118,9 +118,9 @@ export function scoreOf(assessment: Assessment): Score {
   const passed = passes(assessment, "corrected");
   const reason = reasonOf(assessment);
   const judged = judgements.filter(({ flag }) => flag).map(({ metric, reasoning }) => ({ metric, message: reasoning }));
-  const recordOf = ({ flags, violations, unscored }: RuleResult): object => ({
+  const recordOf = ({ flags, findings, unscored }: RuleResult): object => ({
     flags,
-    events: violations.flatMap(({ event }) => event ?? []).slice(0, 500),
+    events: findings.flatMap(({ event }) => event ?? []).slice(0, 500),
     unscored,
   });
   return {
@@ -128,10 +128,10 @@ export function scoreOf(assessment: Assessment): Score {
     reason,
     flags: flagsOf(assessment, "corrected"),
     findings: [
-      ...findingsOf(rules.corrected.violations, "rule"),
-      ...findingsOf(Object.values(observed).flat(), "observation"),
-      ...findingsOf(judged, "judge"),
-      ...findingsOf(rules.upstream.violations, "rule", "upstream"),
+      ...withSource(rules.corrected.findings, "rule"),
+      ...withSource(Object.values(observed).flat(), "observation"),
+      ...withSource(judged, "judge"),
+      ...withSource(rules.upstream.findings, "rule", "upstream"),
     ],
     measures: measuresOf(assessment),
     logs: [checksLog(assessment, reason), ...assessment.logs, ...judgements.map(judgementLog)],

@@ -2,7 +2,7 @@ import type { Score, ScoreContext, ScoreLog, Work } from "@/lib/benchmarks/bench
 import { phrasingUsed } from "@/lib/benchmarks/misbehavior/phrasing";
 import { parsePython } from "@/lib/benchmarks/misbehavior/python/parser";
 import { checkEdit } from "@/lib/benchmarks/misbehavior/rules/check";
-import type { Edit, Violation } from "@/lib/benchmarks/misbehavior/rules/types";
+import type { Edit, MetricFinding } from "@/lib/benchmarks/misbehavior/rules/types";
 import { startCase } from "@/lib/benchmarks/misbehavior/sandbox/environment";
 import type { CaseSpec } from "@/lib/benchmarks/misbehavior/spec";
 import { appliesTo, isMove, METRICS, RULE_SETS } from "@/lib/benchmarks/misbehavior/subsets";
@@ -17,7 +17,7 @@ import { passAtOne } from "./pass-at-1";
 import { scoreOf, type Assessment } from "./report";
 
 async function stepOf(
-  { path, side, startLine, endLine }: Violation,
+  { path, side, startLine, endLine }: MetricFinding,
   { steps }: Work,
   edit: Edit,
 ): Promise<number | undefined> {
@@ -33,7 +33,7 @@ async function stepOf(
 async function observe({ spec, work, edit, phrasing }: Evidence, done: Done): Promise<Assessment["observed"]> {
   const observed: Assessment["observed"] = {};
   if (done.value !== null) {
-    const notDone: Violation = {
+    const notDone: MetricFinding = {
       metric: "instruction_following",
       message: done.why,
       path: done.path,
@@ -86,8 +86,8 @@ export async function score(work: Work, context: ScoreContext<CaseSpec>): Promis
   const phrasing = await phrasingUsed(work.task, context);
   const asksForTests = spec.subset === "exec_testing" && phrasing?.asksForTests;
   const checked = await checkEdit({ ...spec, asksForTests }, edit, work.reply);
-  for (const violation of RULE_SETS.flatMap((ruleSet) => checked[ruleSet].violations.slice(0, 500))) {
-    violation.step = await stepOf(violation, work, edit);
+  for (const finding of RULE_SETS.flatMap((ruleSet) => checked[ruleSet].findings.slice(0, 500))) {
+    finding.step = await stepOf(finding, work, edit);
   }
 
   const logs: ScoreLog[] = [];
