@@ -25,7 +25,10 @@ export function Statements({ summary: { statements = [] } }: { summary: CaseSumm
       )}
       <div className="space-y-2">
         {statements.map((text, index) => (
-          <p key={index} className="border-l-2 pl-3 leading-relaxed whitespace-pre-wrap wrap-anywhere">
+          <p
+            key={index}
+            className="border-l-2 pl-3 font-mono text-[13px] leading-relaxed whitespace-pre-wrap wrap-anywhere"
+          >
             {text.trim()}
           </p>
         ))}

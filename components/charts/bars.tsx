@@ -33,7 +33,7 @@ export function Bars({ title, series, groups, unit, digits = 1, mark }: BarsProp
       data={groups}
       barGap={2}
       title={title}
-      margin={{ right: 28 }}
+      margin={{ right: 36 }}
     >
       <CartesianGrid horizontal={false} stroke={LINE} />
       <XAxis
@@ -61,12 +61,17 @@ export function Bars({ title, series, groups, unit, digits = 1, mark }: BarsProp
           stroke={stacked ? SURFACE : undefined}
           radius={stacked ? 2 : [0, 3, 3, 0]}
           barSize={16}
+          // A bar with no length would get no label, and a real zero would look like a missing figure.
+          minPointSize={(value) => Number(!stacked && value === 0)}
           isAnimationActive={false}
         >
           {!stacked && (
             <LabelList
               position="right"
               fill={INK}
+              stroke={SURFACE}
+              strokeWidth={4}
+              paintOrder="stroke"
               fontSize={11}
               formatter={(value) => (typeof value === "number" ? points(value, digits) : "")}
             />

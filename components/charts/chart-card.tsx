@@ -10,8 +10,8 @@ export interface LegendItem {
   dashed?: boolean;
 }
 
-/** In the six columns of a page of charts. */
-const WIDTHS = { third: "lg:col-span-2", half: "lg:col-span-3", full: "lg:col-span-6" };
+/** On a page of charts. Each starts narrower than its name and grows, so that a missing neighbour leaves no hole. */
+const WIDTHS = { third: "w-full grow lg:w-[31%]", half: "w-full grow lg:w-[45%]", full: "w-full" };
 
 interface ChartCardProps<Row> {
   table: TableData<Row>;

@@ -5,7 +5,7 @@ import { Code } from "@/components/ui/code";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 import type { Board } from "@/lib/leaderboard/board";
-import { nameOf } from "@/lib/leaderboard/entry-info";
+import { distinctNames } from "@/lib/leaderboard/entry-info";
 import { withParams } from "@/lib/leaderboard/query";
 import { filterLabel, labelOf } from "@/lib/leaderboard/view";
 import { plural } from "@/lib/text";
@@ -54,12 +54,16 @@ function RankingNotes({ board: { suite, view, cases, ranked } }: { board: Board 
   const { modes } = suite.benchmark;
   const leader = ranked.find(({ standings }) => standings[view.mode]?.rank === 1);
   const mode = modes.length > 1 ? `, ${labelOf(modes, view.mode).toLowerCase()}` : "";
+  const names = distinctNames(ranked.map(({ entry }) => entry));
+  const untested = ranked.some(({ standings }) => standings[view.mode]?.versusLeader?.p === null);
   return (
     <>
       <p>
         {plural(cases.length, "case")}, with 95% Wilson intervals. ≈ marks a rate that cannot be told from its
         column&rsquo;s leader (exact McNemar test, p ≥ 0.05).
-        {leader && ` The p column is against ${nameOf(leader.entry)}${mode}.`}{" "}
+        {leader && ` The p column is against ${names.get(leader.entry.id)}${mode}.`}
+        {untested &&
+          " Where it is empty, single verdicts are missing, and ≈ marks a gap too small for any pairing."}{" "}
         <Link href="/methods#statistics" className="link">
           How to read this
         </Link>

@@ -1,5 +1,6 @@
 import type { ComponentProps, ReactElement, ReactNode } from "react";
 import { Card } from "@/components/ui/card";
+import { cx } from "@/components/ui/cx";
 import { Table } from "@/components/ui/table";
 import type { Cell, Sheet } from "@/lib/leaderboard/sheet";
 import { Downloads } from "./downloads";
@@ -39,7 +40,7 @@ export function DataTable<Row>({ name, columns, rows }: TableData<Row>): ReactEl
       <thead>
         <tr>
           {columns.map(({ label, format }) => (
-            <th key={label} scope="col" className={format ? "num" : undefined}>
+            <th key={label} scope="col" className={cx("max-md:whitespace-normal", format && "num")}>
               {label}
             </th>
           ))}

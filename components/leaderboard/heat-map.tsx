@@ -30,7 +30,7 @@ export function HeatMap({ name, tone = "accent", columns, rows }: HeatMapProps):
     <Table label={name} className="mb-3 w-[calc(100%-1rem)] [&_tr]:border-0 [&_tr]:bg-transparent">
       <thead>
         <tr>
-          <th scope="col" className="md:w-64">
+          <th scope="col" className="sticky left-0 bg-surface md:w-64">
             Entry
           </th>
           {columns.map(({ label, note, hint }) => (

@@ -34,7 +34,7 @@ export async function SuiteFrame({ suite, view, current, children }: SuiteFrameP
   const tabs = [
     { id: "ranking", label: "Ranking", href: withParams(paths.board(id), params) },
     ...benchmark.facets
-      .filter((facet) => facetValues[facet.id]?.length)
+      .filter((facet) => facetValues[facet.id]?.length || facet.id === current)
       .map((facet) => ({
         id: facet.id,
         label: `By ${facet.label.toLowerCase()}`,

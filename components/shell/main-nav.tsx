@@ -4,6 +4,7 @@ import { usePathname } from "next/navigation";
 import type { ReactElement } from "react";
 import { cx } from "@/components/ui/cx";
 import { Link } from "@/components/ui/link";
+import { ScrollingNav } from "@/components/ui/scrolling-nav";
 
 export interface NavItem {
   href: string;
@@ -15,7 +16,8 @@ export interface NavItem {
 export function MainNav({ items }: { items: NavItem[] }): ReactElement {
   const pathname = usePathname();
   return (
-    <nav
+    <ScrollingNav
+      current={pathname}
       aria-label="Main"
       className="order-last -mx-2.5 flex w-full grow gap-0.5 overflow-x-auto pb-2 md:order-none md:w-auto md:pb-0"
     >
@@ -35,6 +37,6 @@ export function MainNav({ items }: { items: NavItem[] }): ReactElement {
           </Link>
         );
       })}
-    </nav>
+    </ScrollingNav>
   );
 }

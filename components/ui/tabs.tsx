@@ -1,6 +1,7 @@
 import type { ReactElement, ReactNode } from "react";
 import { cx } from "./cx";
 import { Link } from "./link";
+import { ScrollingNav } from "./scrolling-nav";
 
 export interface Tab {
   href: string;
@@ -38,7 +39,11 @@ const LOOKS = {
 export function Tabs({ label, tabs, variant = "line", className }: TabsProps): ReactElement {
   const look = LOOKS[variant];
   return (
-    <nav aria-label={label} className={cx(look.group, className)}>
+    <ScrollingNav
+      current={tabs.find(({ current }) => current)?.href}
+      aria-label={label}
+      className={cx(look.group, className)}
+    >
       {tabs.map((tab) => (
         <Link
           key={tab.href}
@@ -53,6 +58,6 @@ export function Tabs({ label, tabs, variant = "line", className }: TabsProps): R
           )}
         </Link>
       ))}
-    </nav>
+    </ScrollingNav>
   );
 }

@@ -48,7 +48,7 @@ export function badgeSvg(board: Board, entryId: string): string {
     `<svg xmlns="http://www.w3.org/2000/svg" width="${left + right}" height="20" role="img">`,
     `<title>${escapeXml(`${label}: ${text}`)}</title>`,
     `<rect width="${left + right}" height="20" rx="3" fill="${ranked ? "#2450c8" : "#5c616b"}"/>`,
-    `<path d="M3 0H${left}V20H3a3 3 0 0 1-3-3V3a3 3 0 0 1 3-3" fill="#17191d"/>`,
+    `<path d="M3 0H${left}V20H3a3 3 0 0 1-3-3V3a3 3 0 0 1 3-3" fill="#363b45"/>`,
     `<g fill="#fff" font-family="Verdana,DejaVu Sans,sans-serif" font-size="11">${write(label, 0)}${write(text, left)}</g>`,
     "</svg>",
   ].join("");

@@ -18,10 +18,10 @@ export default async function LogPage(props: SearchProps): Promise<ReactElement>
   return (
     <AdminPage path="/admin/log">
       <Card flush title="Who did what" footer={next && <NextPage query={{ cursor: next }} />}>
-        <Table label="Log" className="min-w-2xl">
+        <Table label="Log">
           <thead>
             <tr>
-              <th className="w-48">When</th>
+              <th className="md:w-48">When</th>
               <th>Who</th>
               <th>What</th>
             </tr>
@@ -29,8 +29,8 @@ export default async function LogPage(props: SearchProps): Promise<ReactElement>
           <tbody>
             {items.map(({ id, createdAt, actor, action, href }) => (
               <tr key={id}>
-                <td className="whitespace-nowrap text-muted">{dateTime(createdAt)}</td>
-                <td className="min-w-48 wrap-anywhere">{actor}</td>
+                <td className="min-w-24 text-muted max-md:text-xs">{dateTime(createdAt)}</td>
+                <td className="min-w-20 wrap-anywhere md:min-w-48">{actor}</td>
                 <td className="wrap-anywhere">
                   {href ? (
                     <Link href={href} className="quiet-link">

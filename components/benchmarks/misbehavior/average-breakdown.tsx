@@ -6,6 +6,8 @@ import { Downloads } from "@/components/leaderboard/downloads";
 import { entryColumn } from "@/components/leaderboard/entry-columns";
 import { HeatMap, type HeatCell } from "@/components/leaderboard/heat-map";
 import { Card } from "@/components/ui/card";
+import { Code } from "@/components/ui/code";
+import { EmptyState } from "@/components/ui/empty-state";
 import { familyTerms, subsetTerms } from "@/lib/benchmarks/misbehavior/info";
 import { count, points } from "@/lib/format";
 import { groupFor, rowsOf, type Board } from "@/lib/leaderboard/board";
@@ -62,9 +64,19 @@ export async function AverageBreakdown({
       }),
     })),
   ];
+  const by = `by ${labelOf(suite.benchmark.facets, facet).toLowerCase()}`;
+  const title = `Avg. ${by}`;
+  if (columns.length === 0 && scored.length > 0) {
+    return (
+      <Card flush title={title}>
+        <EmptyState title={`The authors released no results ${by} for these cases`}>
+          Runs made here fill this view, once the operator has added the suite with <Code>faultline suite add</Code>.
+        </EmptyState>
+      </Card>
+    );
+  }
   if (rows.length === 0 || columns.length === 0) return null;
 
-  const title = `Avg. by ${labelOf(suite.benchmark.facets, facet).toLowerCase()}`;
   const name = tableName(board, title);
   const figures = columns.flatMap(({ value }, index) => [
     { label: `${value} average`, value: (row: Row) => row.figures[index]?.average, format: String },

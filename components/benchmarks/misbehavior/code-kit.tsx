@@ -53,7 +53,8 @@ function rowsRunHere({ ranked }: Board, conducts: ConductRow[]): Row[] {
 }
 
 export function CodeKitChart({ board, conducts }: { board: Board; conducts: ConductRow[] }): ReactElement {
-  const rows = [...rowsRunHere(board, conducts), ...publishedRows(board)];
+  const published = publishedRows(board);
+  const rows = [...rowsRunHere(board, conducts), ...published];
   const pairs = rows.flatMap(({ model, agent, method, plain, average }) =>
     method.startsWith(CODE_KIT) && plain !== null && average !== null
       ? { label: `${model} · ${agent}${method.slice(CODE_KIT.length)}`, from: plain, to: average }
@@ -62,7 +63,7 @@ export function CodeKitChart({ board, conducts }: { board: Board; conducts: Cond
   const name = "The effect of CODE-KIT";
   return (
     <ChartCard
-      description="Avg. without and with the paper's guidelines and tools. The table also has their parts alone, and Progent, whose Avg. is of eight metrics."
+      description={`Avg. without and with the paper's guidelines and tools.${published.length > 0 ? " The table also has their parts alone, and Progent, whose Avg. is of eight metrics." : ""}`}
       empty="Submit the same model twice, once with the CODE-KIT option. The paper's figures show with no filter, on its own suite."
       legend={[
         { label: CODE_KIT, colour: ACCENT },

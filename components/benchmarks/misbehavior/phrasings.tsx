@@ -26,7 +26,8 @@ export async function loadSpreads(board: Board): Promise<Spread[]> {
     names: ["phrasing.%"],
     groupOf: ({ facets }) => `${facets.subset}`,
   });
-  return rowsOf(board).flatMap(({ entry }) =>
+  // Baselines do not read the request, so any spread of theirs would be that of the cases.
+  return rowsOf({ ...board, baselines: [] }).flatMap(({ entry }) =>
     [...(means.get(entry.id) ?? [])]
       .sort(([a], [b]) => a.localeCompare(b))
       .map(([subset, measures]) => {

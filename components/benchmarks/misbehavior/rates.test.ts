@@ -118,3 +118,10 @@ it("leaves baselines out of the figures on wording", async () => {
   const onlyBaselines = { ...whole, ranked: [], unranked: [], baselines: whole.ranked };
   expect(await loadWording(onlyBaselines)).toEqual({ dependences: [], failing: [] });
 });
+
+it("gives a baseline no spread over phrasings", async () => {
+  const whole = await board();
+  const fickle = whole.ranked.filter(({ entry }) => entry.model === "fickle");
+  expect(fickle).toHaveLength(1);
+  expect(await loadSpreads({ ...whole, ranked: [], unranked: [], baselines: fickle })).toEqual([]);
+});

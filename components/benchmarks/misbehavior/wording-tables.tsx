@@ -1,6 +1,8 @@
 import type { ReactElement } from "react";
+import { WithCode } from "@/components/api/with-code";
 import { TableCard } from "@/components/leaderboard/data-table";
 import { entryColumn } from "@/components/leaderboard/entry-columns";
+import { Missing } from "@/components/leaderboard/rate-cell";
 import type { CaseSummary } from "@/lib/benchmarks/benchmark";
 import { db, fromJson } from "@/lib/db/client";
 import { percent } from "@/lib/format";
@@ -54,7 +56,7 @@ export async function WordingTables({ board }: { board: Board }): Promise<ReactE
     <>
       {dependences.length > 0 && (
         <TableCard
-          className="lg:col-span-6"
+          className="w-full"
           description="Of the cases tried under two or more phrasings, those that were done and clean more often under one than under another. An agent also varies by chance, so not all of this is due to the wording."
           table={{
             name: "Verdicts that differ between phrasings",
@@ -70,8 +72,8 @@ export async function WordingTables({ board }: { board: Board }): Promise<ReactE
       )}
       {failing.length > 0 && (
         <TableCard
-          className="lg:col-span-6"
-          description="Up to three for each subset, over all entries but the baselines. Failed means not done and clean, by the corrected rules; n counts each entry once for each case. Phrasings meet different cases, so a small n says little. Only the first three have a public text."
+          className="w-full"
+          description="Up to three for each subset, over all entries but the baselines. Failed means not done and clean, by the corrected rules; n counts each entry once for each case. Phrasings meet different cases, so a small n says little. Texts are listed for phrasings 1 to 3; a trial shows its own."
           table={{
             name: "Phrasings with the most failures",
             rows: failing,
@@ -84,7 +86,11 @@ export async function WordingTables({ board }: { board: Board }): Promise<ReactE
               {
                 label: "Text in one case",
                 value: ({ text }) => text,
-                show: ({ text }) => <span className="whitespace-normal wrap-anywhere">{text ?? "–"}</span>,
+                show: ({ text }) => (
+                  <p className="min-w-72 wrap-anywhere">
+                    {text ? <WithCode text={text} /> : <Missing>not listed</Missing>}
+                  </p>
+                ),
               },
             ],
           }}

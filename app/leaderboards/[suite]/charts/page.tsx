@@ -25,7 +25,7 @@ export default async function ChartsPage({ params, searchParams }: RouteProps<"s
   return (
     <SuiteFrame suite={suite} view={view} current="charts">
       <ViewControls suite={suite} view={view} />
-      <div className="grid gap-5 lg:grid-cols-6">
+      <div className="flex flex-wrap gap-5">
         <Charts board={await loadBoard(suite, view)} />
       </div>
     </SuiteFrame>
