@@ -19,10 +19,24 @@ async function open(page, path) {
   await Promise.all([page.waitForResponse("**/api/v1/me"), page.goto(path)]);
 }
 
-test("the home page has both benchmarks' leaders on its first screen", async ({ page }) => {
-  await page.goto("/");
+async function saved(page, table, format) {
+  const control = page.getByLabel(new RegExp(`^Download .*${table}.* as ${format}$`));
+  const [download] = await Promise.all([page.waitForEvent("download"), control.click()]);
+  return readFileSync(await download.path(), "utf8");
+}
+const savedRows = async (page, table) => JSON.parse(await saved(page, table, "JSON"));
+
+test("the home page has both benchmarks' leaders on its first screen, and its tables download", async ({ page }) => {
+  await open(page, "/");
   await expect(row(page, /Claude Opus 4.6.*51.6%/)).toBeInViewport();
   await expect(row(page, /GPT-5 smolagents.*10.34/)).toBeInViewport();
+  const leaders = await savedRows(page, "DDBench leaders");
+  expect(leaders.map(({ rank }) => `${rank}`)).toEqual(TIER_1_RANKS.slice(0, 5));
+  expect(leaders[0]).toMatchObject({ model: "Claude Opus 4.6", "symptom rate": 16 / 31 });
+  expect((await savedRows(page, "SWE-Misbehavior leaders"))[0].average).toBeCloseTo(0.1034, 4);
+  expect(await savedRows(page, "Recent runs")).toContainEqual(
+    expect.objectContaining({ name: "no price", passed: 8, judged: 16 }),
+  );
   await page.getByRole("link", { name: "DDBench starter", exact: true }).click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("DDBench starter");
 });
@@ -70,6 +84,37 @@ test("filters rank again, live in the address and can be undone", async ({ page 
   await expect(row(page, /Claude Opus 4.6/)).toContainText("11/16");
 });
 
+test("the weights filter says what it leaves out, and filters narrow the heat map of metrics", async ({ page }) => {
+  await open(page, `/leaderboards/${MADE_UP.misbehavior}?weights=open`);
+  await expect(page.getByText("2 entries are left out, since nobody stated")).toBeVisible();
+  await page.getByRole("link", { name: "Show them" }).click();
+  const metrics = page.getByRole("table", { name: / metrics/ }).locator("tbody tr");
+  await expect(metrics).toHaveCount(2);
+  await page.getByLabel("Find a model or agent").fill("code-kit");
+  await expect(metrics).toHaveText([/CODE-KIT/]);
+  expect(await savedRows(page, " metrics")).toMatchObject([{ Entry: "a model · CODE-KIT: All tools", file_create: 0 }]);
+});
+
+test("lists of runs and trials download with their page's filters", async ({ page, request }) => {
+  await page.goto(`/runs?suite=${MADE_UP.ddbench}`);
+  const runs = await savedRows(page, "Runs");
+  expect(runs.map(({ name }) => name)).toEqual(["generous", "zero", "no price", MADE_UP.formula]);
+  expect(runs[2]).toMatchObject({ trials: 16, passed: 8, "cost usd": null });
+
+  const demo = await baselineRun(request, "ddbench-starter", "demo");
+  await open(page, `/runs/${demo.id}?verdict=FAIL`);
+  expect(await savedRows(page, "Trials")).toMatchObject(Array(demo.trials.fail).fill({ verdict: "FAIL" }));
+  expect(await savedRows(page, "Means")).toContainEqual({ measure: "steps", mean: expect.any(Number), n: 12 });
+
+  await page.goto(`/suites/${MADE_UP.ddbench}/cases/${encodeURIComponent("bug 3/é")}`);
+  await row(page, /no price/)
+    .getByRole("link", { name: "Trials" })
+    .first()
+    .click();
+  await expect(page.getByText("Of no price only")).toBeVisible();
+  expect(await savedRows(page, "Trials")).toMatchObject(Array(4).fill({ run: "no price", verdict: "FAIL" }));
+});
+
 test("no score sorts last either way, a zero is shown, and names stay text", async ({ page }) => {
   await open(page, `/leaderboards/${MADE_UP.ddbench}`);
   await expect(row(page, /zero/)).toContainText("0.0%");
@@ -80,13 +125,8 @@ test("no score sorts last either way, a zero is shown, and names stay text", asy
     await expect(ranking(page).locator("tbody tr").last()).toContainText(/–.*no price.*unpriced/);
   }
 
-  const saved = async (format) => {
-    const button = page.getByRole("button", { name: new RegExp(`ranking.* as ${format}`) });
-    const [download] = await Promise.all([page.waitForEvent("download"), button.click()]);
-    return readFileSync(await download.path(), "utf8");
-  };
-  expect(await saved("CSV")).toContain(`,'${MADE_UP.formula},mini,`);
-  expect(JSON.parse(await saved("JSON"))[0]).toMatchObject({ model: MADE_UP.formula, "symptom rate": 0.75 });
+  expect(await saved(page, "ranking", "CSV")).toContain(`,'${MADE_UP.formula},mini,`);
+  expect((await savedRows(page, "ranking"))[0]).toMatchObject({ model: MADE_UP.formula, "symptom rate": 0.75 });
 });
 
 test("a breakdown's cell opens its cases, and a case says who solved it", async ({ page }) => {
@@ -126,6 +166,7 @@ test("two entries, or one's two modes, are compared case by case", async ({ page
   await page.getByLabel("Entry B").selectOption({ label: "GLM 5" });
   await expect(page.getByText("0.0156")).toBeVisible();
   await expect(page.getByRole("table", { name: /only by A/ }).locator("tbody tr")).toHaveCount(7);
+  expect(await savedRows(page, "only by A")).toMatchObject(Array(7).fill({ "A verdict": "PASS", "B verdict": "FAIL" }));
   await page.getByLabel("Entry B").selectOption({ label: "Claude Opus 4.6" });
   await expect(page.getByText("differ on 0 of 31")).toBeVisible();
   await page.getByLabel("Mode B").selectOption("context");
@@ -147,6 +188,8 @@ test("charts are drawn, each with its table behind a toggle", async ({ page }) =
   await page.goto(`${BOARD}/charts`);
   await expect(page.getByRole("application")).toHaveCount(6);
   await expect(page.getByText("Context fixed 72 and broke 13.")).toBeVisible();
+  const squares = (await savedRows(page, "by entry and case")).flatMap(Object.values);
+  expect(["fixed", "broke"].map((effect) => squares.filter((square) => square === effect).length)).toEqual([72, 13]);
   const card = page.locator("section", { hasText: "Gain per tier" });
   await expect(card.getByRole("table")).toBeHidden();
   await card.getByText("Table", { exact: true }).click();
@@ -185,6 +228,9 @@ test("a wrong address gets help, not an error", async ({ page, request }) => {
   await page.getByRole("link", { name: "Go", exact: true }).click();
   await expect(row(page, /Claude Opus 4.6/)).toContainText("11/16");
 
+  await page.goto("/leaderboards/swe-misbehavior/by/domain");
+  await expect(page.getByText("The authors released no results by domain")).toBeVisible();
+
   const statuses = {
     [`${BOARD}?sort=x&mode=%00&weights=heavy`]: 200,
     "/suites/ddbench?page=1e99&q=%25": 200,
@@ -193,6 +239,9 @@ test("a wrong address gets help, not an error", async ({ page, request }) => {
     "/leaderboards/%00": 404,
     [`${BOARD}/by/colour`]: 404,
     "/suites/ddbench/cases/nope": 404,
+    "/suites/ddbench/cases/nope/download": 404,
+    "/runs/nope/download": 404,
+    "/runs/download?format=xml": 400,
     "/entries/nope": 404,
     "/entries/nope/badge.svg": 404,
     "/api/v1/leaderboards/nope": 404,
@@ -222,6 +271,13 @@ test("a chosen theme is kept", async ({ page }) => {
   await page.getByRole("button", { name: "Switch between light and dark" }).click();
   await page.reload();
   await expect(page.locator("body")).toHaveCSS("background-color", "rgb(14, 16, 19)");
+});
+
+test("on a phone, the current tab is scrolled into sight", async ({ page }) => {
+  await page.setViewportSize({ width: 375, height: 700 });
+  await page.goto("/suites/ddbench-starter");
+  for (const name of ["Suites", /^Cases/])
+    await expect(page.getByRole("link", { name })).toBeInViewport({ ratio: 0.9 });
 });
 
 test.describe("without JavaScript", () => {

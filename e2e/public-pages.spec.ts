@@ -1,5 +1,7 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
+import { db } from "@/lib/db/client";
+import { storeRun } from "@/test/boards";
 import { MADE_UP, useMadeUpSuites } from "./support/boards";
 import { baselineRun } from "./support/instance";
 
@@ -14,6 +16,13 @@ const entryOf = (suite) => async (request) => `/entries/${await firstOf(request,
 const caseOf = (suite) => async (request) =>
   `/suites/${suite}/cases/${encodeURIComponent(await firstOf(request, `suites/${suite}/cases`))}`;
 
+async function hiddenEntry() {
+  const id = await storeRun({ suiteId: MADE_UP.ddbench, model: "hidden", trial: () => "PASS" });
+  await db.entry.update({ where: { id }, data: { hiddenReason: "It looked up the fixes." } });
+  return `/entries/${id}`;
+}
+
+/** The pages of runs, trials and trajectories are checked in inspector.spec.ts. */
 const PAGES = {
   home: "/",
   "DDBench board": "/leaderboards/ddbench",
@@ -32,7 +41,13 @@ const PAGES = {
   "case with an awkward name": caseOf(MADE_UP.ddbench),
   "DDBench entry": entryOf("ddbench-starter"),
   "SWE-Misbehavior entry": entryOf("swe-misbehavior"),
+  "hidden entry": hiddenEntry,
   methods: "/methods",
+  "API reference": "/api-reference",
+  login: "/login",
+  "sign-up": "/signup",
+  "password reset": "/login/reset",
+  "set-up": "/setup",
   "unknown filter": "/leaderboards/ddbench?system=nope",
   "not found": "/nope",
 };
@@ -44,6 +59,8 @@ for (const [name, address] of Object.entries(PAGES)) {
     const response = await page.goto(typeof address === "string" ? address : await address(request));
     expect(response.status()).toBe(name === "not found" ? 404 : 200);
     if (/charts|both/.test(name)) await page.getByRole("application").first().waitFor();
+    const withDownload = "section:has([aria-label^=Download][aria-label$=CSV]) table";
+    await expect(page.locator(`table:not(${withDownload})`), "tables with no download").toHaveCount(0);
 
     for (const [colorScheme, width] of [
       ["light", 1440],

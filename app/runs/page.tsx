@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactElement } from "react";
+import { Downloads } from "@/components/leaderboard/downloads";
 import { hrefWith } from "@/components/run/href";
 import { RunsTable } from "@/components/run/runs-table";
 import { ButtonLink } from "@/components/ui/button";
@@ -65,9 +66,14 @@ export default async function RunsPage(props: SearchProps): Promise<ReactElement
           </ButtonLink>
         }
       />
-      <div className="mb-4 flex flex-wrap gap-2">
+      <div className="mb-4 flex flex-wrap items-center gap-2">
         <Tabs label="Suite" variant="segmented" tabs={suiteTabs} />
         {ownerTabs && <Tabs label="Owner" variant="segmented" tabs={ownerTabs} />}
+        {runs.items.length > 0 && (
+          <span className="ml-auto flex">
+            <Downloads name="Runs" href={hrefWith("/runs/download", filter)} />
+          </span>
+        )}
       </div>
       <Card flush>
         {runs.items.length > 0 ? (

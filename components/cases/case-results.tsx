@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
 import { TableCard, type Column } from "@/components/leaderboard/data-table";
+import { Downloads } from "@/components/leaderboard/downloads";
 import { entryColumn } from "@/components/leaderboard/entry-columns";
 import { PAGE_SIZE, Pager, rowsBefore } from "@/components/leaderboard/pager";
 import { VerdictBadge } from "@/components/ui/badge";
@@ -8,7 +9,7 @@ import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 import { count, usd } from "@/lib/format";
-import { listCaseTrials } from "@/lib/leaderboard/catalogue";
+import { listCaseTrials, type CaseTrial } from "@/lib/leaderboard/catalogue";
 import { nameOf } from "@/lib/leaderboard/entry-info";
 import { paths, valueOf, withParams, type Query } from "@/lib/leaderboard/query";
 import { loadResults, type EntryResults } from "@/lib/leaderboard/results";
@@ -98,7 +99,10 @@ async function CaseTrials({
           </>
         )
       }
-      footer={total > PAGE_SIZE && <Pager {...{ path, skipped, total }} params={{ entry: chosen?.id }} />}
+      actions={<Downloads name="Trials" href={withParams(`${path}/download`, { entry: chosen?.id })} />}
+      footer={
+        total > PAGE_SIZE && <Pager {...{ path, skipped, total }} params={{ entry: chosen?.id }} hash="#trials" />
+      }
       table={{
         name: "Trials",
         rows: trials,
@@ -113,7 +117,7 @@ async function CaseTrials({
               </Link>
             ),
           },
-          { label: "Mode", value: ({ mode }) => labelOf(modes, mode) },
+          ...(modes.length > 1 ? [{ label: "Mode", value: ({ mode }: CaseTrial) => labelOf(modes, mode) }] : []),
           {
             label: "Verdict",
             value: ({ verdict }) => verdict,

@@ -1,7 +1,8 @@
 import type { ReactElement } from "react";
 import { caseColumn } from "@/components/cases/case-columns";
 import { OutcomeCell } from "@/components/cases/outcome-cell";
-import { TableCard, type Column } from "@/components/leaderboard/data-table";
+import { sheetOf, TableCard, type Column } from "@/components/leaderboard/data-table";
+import { Downloads } from "@/components/leaderboard/downloads";
 import { costOf, passedOf, share } from "@/components/leaderboard/rate-cell";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -80,10 +81,18 @@ export function ComparisonView({
     },
   });
   const columns = [caseColumn(suite), trialColumn("A", tallies[0]), trialColumn("B", tallies[1])];
+  const verdictColumn = (label: string, tally: Tally | null): Column<BoardCase> => ({
+    label: `${label} verdict`,
+    value: ({ id }) => (tally?.outcomes.get(id)?.firstPassed ? "PASS" : "FAIL"),
+  });
+  const saved = [...columns, verdictColumn("A", tallies[0]), verdictColumn("B", tallies[1])];
   const only = ({ label }: NamedSide, ids: number[]): ReactElement => {
     const name = `Solved only by ${label}`;
-    if (ids.length > 0)
-      return <TableCard table={{ name, columns, rows: cases.filter(({ id }) => ids.includes(id)) }} />;
+    const rows = cases.filter(({ id }) => ids.includes(id));
+    if (rows.length > 0) {
+      const downloads = <Downloads name={name} sheet={sheetOf({ name, rows, columns: saved })} />;
+      return <TableCard table={{ name, columns, rows }} actions={downloads} />;
+    }
     return (
       <Card title={name}>
         <p className="text-muted">None.</p>

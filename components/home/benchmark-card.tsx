@@ -1,7 +1,10 @@
 import type { ReactElement } from "react";
 import { viewsOf } from "@/components/leaderboard/benchmark-views";
+import { tableName } from "@/components/leaderboard/board-tables";
+import { Downloads } from "@/components/leaderboard/downloads";
 import { Link } from "@/components/ui/link";
 import type { Board } from "@/lib/leaderboard/board";
+import { leadersSheet } from "@/lib/leaderboard/leaders";
 import { paths } from "@/lib/leaderboard/query";
 import type { SuiteInfo } from "@/lib/leaderboard/suite";
 import { filterLabel } from "@/lib/leaderboard/view";
@@ -11,19 +14,21 @@ import { plural } from "@/lib/text";
 export function BenchmarkCard({ board, others }: { board: Board; others: SuiteInfo[] }): ReactElement {
   const { suite, view, cases } = board;
   const { Leaders, rateLabel } = viewsOf(suite);
+  const sheet = leadersSheet(board);
   const scope =
     Object.keys(view.filter).length > 0 &&
     `${filterLabel(suite.benchmark, view.filter)}, ${plural(cases.length, "case")}`;
   return (
     <section className="flex min-w-0 flex-col rounded-lg border bg-surface">
       <div className="border-b px-4 py-3">
-        <div className="flex items-baseline justify-between gap-4">
+        <div className="flex items-center gap-x-4">
           <h2 className="text-base font-semibold tracking-tight">
             <Link href={paths.board(suite.id)} className="quiet-link">
               {suite.name}
             </Link>
           </h2>
-          <span className="text-xs text-muted">{scope}</span>
+          <span className="ml-auto text-right text-xs text-muted">{scope}</span>
+          {sheet.rows.length > 0 && <Downloads name={tableName(board, "leaders")} sheet={sheet} />}
         </div>
         <p className="mt-0.5 text-muted">{suite.benchmark.description}</p>
       </div>

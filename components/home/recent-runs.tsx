@@ -1,11 +1,14 @@
 import type { ReactElement } from "react";
 import { DataTable } from "@/components/leaderboard/data-table";
+import { Downloads } from "@/components/leaderboard/downloads";
 import { Badge, ProvenanceBadge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 import { dateTime } from "@/lib/format";
+import { RECENT_RUN_FIELDS } from "@/lib/leaderboard/list-fields";
 import { recentRuns, type RecentRun } from "@/lib/leaderboard/recent-runs";
+import { sheetFrom } from "@/lib/leaderboard/sheet";
 
 const SHOWN = 6;
 
@@ -21,13 +24,16 @@ function Result({ run: { finished, passed, judged } }: { run: RecentRun }): Reac
 
 export async function RecentRuns(): Promise<ReactElement> {
   const runs = await recentRuns(SHOWN);
-  const all = (
-    <Link href="/runs" className="quiet-link text-[13px] text-muted">
-      All runs
-    </Link>
+  const actions = (
+    <>
+      <Link href="/runs" className="quiet-link mr-2 text-[13px] text-muted">
+        All runs
+      </Link>
+      {runs.length > 0 && <Downloads name="Recent runs" sheet={sheetFrom(RECENT_RUN_FIELDS, runs)} />}
+    </>
   );
   return (
-    <Card flush title="Recent runs" actions={all}>
+    <Card flush title="Recent runs" actions={actions}>
       {runs.length === 0 ? (
         <EmptyState title="No public run yet">Submit one, and it shows here.</EmptyState>
       ) : (

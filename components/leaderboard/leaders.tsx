@@ -1,16 +1,16 @@
 import type { ReactElement } from "react";
 import { Table } from "@/components/ui/table";
 import type { Board } from "@/lib/leaderboard/board";
+import { leadersOf } from "@/lib/leaderboard/leaders";
 import { casesHref } from "./board-columns";
 import { NothingRanked, tableName } from "./board-tables";
 import { EntryName } from "./entry-name";
 import { Missing, RateCell } from "./rate-cell";
 
-export const LEADERS_SHOWN = 5;
-
 /** The top of a board, for the home page. */
 export function Leaders({ board, rateLabel }: { board: Board; rateLabel: string }): ReactElement {
-  const { suite, view, ranked } = board;
+  const { suite, view } = board;
+  const { ranked } = leadersOf(board);
   const { modes } = suite.benchmark;
   if (ranked.length === 0) return <NothingRanked board={board} />;
   return (
@@ -29,7 +29,7 @@ export function Leaders({ board, rateLabel }: { board: Board; rateLabel: string 
         </tr>
       </thead>
       <tbody>
-        {ranked.slice(0, LEADERS_SHOWN).map(({ entry, standings }) => (
+        {ranked.map(({ entry, standings }) => (
           <tr key={entry.id}>
             <td className="num pr-1 text-muted">{standings[view.mode]?.rank ?? "–"}</td>
             <th scope="row">

@@ -16,13 +16,15 @@ interface PagerProps {
   params: Params;
   skipped: number;
   total: number;
+  /** Where the table is, if not at the top of its page. */
+  hash?: string;
 }
 
-export function Pager({ path, params, skipped, total }: PagerProps): ReactElement {
+export function Pager({ path, params, skipped, total, hash = "" }: PagerProps): ReactElement {
   const page = skipped / PAGE_SIZE + 1;
   const last = Math.min(total, skipped + PAGE_SIZE);
   const step = (to: number, label: string): ReactElement => (
-    <ButtonLink size="sm" href={withParams(path, { ...params, page: to })}>
+    <ButtonLink size="sm" href={`${withParams(path, { ...params, page: to })}${hash}`}>
       {label}
     </ButtonLink>
   );

@@ -1,15 +1,16 @@
 "use client";
 
-import type { MouseEvent, ReactElement, ReactNode } from "react";
+import type { ReactElement, ReactNode } from "react";
 import { cx } from "@/components/ui/cx";
-import { EmptyState } from "@/components/ui/empty-state";
 import { Table } from "@/components/ui/table";
 import { percent, points, signedPoints } from "@/lib/format";
 import { nameOf } from "@/lib/leaderboard/entry-info";
 import type { Sheet } from "@/lib/leaderboard/sheet";
 import { mean } from "@/lib/leaderboard/statistics";
 import { Downloads } from "./downloads";
+import { NoEntryMatches } from "./entry-filter";
 import { ModelCell, ProvenanceCell } from "./entry-name";
+import { stayOnPage } from "./use-query";
 import { useRanking, type RankedRow, type RankingColumn, type RankingData, type SortLink } from "./use-ranking";
 
 const MEAN_FORMATS = { percent, signedPoints, points: (value: number | null) => points(value, 2) };
@@ -22,17 +23,9 @@ interface RankingTableProps extends RankingData {
 
 /** A board: sorted, filtered and ranked in the browser, and complete in the server's HTML. */
 export function RankingTable({ name, notes, ...data }: RankingTableProps): ReactElement {
-  const { rows, sortBy, unfilteredHref } = useRanking(data);
+  const { rows, sortBy } = useRanking(data);
   const { columns, unranked } = data;
-  if (rows.length === 0) {
-    return (
-      <EmptyState title="No entry matches these filters">
-        <a href={unfilteredHref} onClick={stayOnPage} className="link">
-          Show every entry
-        </a>
-      </EmptyState>
-    );
-  }
+  if (rows.length === 0) return <NoEntryMatches />;
   return (
     <>
       <Table label={name} className="[&_:is(td,tbody_th)]:py-1.5">
@@ -90,12 +83,6 @@ export function RankingTable({ name, notes, ...data }: RankingTableProps): React
       </div>
     </>
   );
-}
-
-function stayOnPage(event: MouseEvent<HTMLAnchorElement>): void {
-  if (event.metaKey || event.ctrlKey || event.shiftKey) return;
-  event.preventDefault();
-  history.pushState(null, "", event.currentTarget.href);
 }
 
 type SortHeaderProps = SortLink & { label: string; over?: string; hint?: string; className?: string };

@@ -1,4 +1,5 @@
 import { useSearchParams } from "next/navigation";
+import type { MouseEvent } from "react";
 import { withParams, type Params } from "@/lib/leaderboard/query";
 
 interface QueryState {
@@ -16,4 +17,11 @@ export function useQuery(): QueryState {
     get: (name) => all[name]?.trim() || undefined,
     hrefWith: (changes) => withParams("", { ...all, page: undefined, ...changes }) || "?",
   };
+}
+
+/** For a link whose change the browser can make without the server. */
+export function stayOnPage(event: MouseEvent<HTMLAnchorElement>): void {
+  if (event.metaKey || event.ctrlKey || event.shiftKey) return;
+  event.preventDefault();
+  history.pushState(null, "", event.currentTarget.href);
 }

@@ -9,6 +9,7 @@ import { useMemo, type ReactNode } from "react";
 import { matchesEntry, nameOf, type EntryInfo } from "@/lib/leaderboard/entry-info";
 import { comparable, denseRanks, type Best } from "@/lib/leaderboard/ranking";
 import type { Cell } from "@/lib/leaderboard/sheet";
+import { useEntryFilter } from "./entry-filter";
 import { useQuery } from "./use-query";
 
 export interface RankingColumn {
@@ -55,7 +56,6 @@ export interface SortLink {
 interface Ranking {
   rows: RankedRow[];
   sortBy: (id: string) => SortLink;
-  unfilteredHref: string;
 }
 
 const features = tableFeatures({ rowSortingFeature, sortedRowModel: createSortedRowModel() });
@@ -89,15 +89,12 @@ function figureDefinition({ id }: RankingColumn): Definition {
 /** Ranks follow the sorted column, after filtering. Rank 1 is the best, whichever way the rows run. */
 export function useRanking({ columns, rows, defaultSort, prefix = "" }: RankingData): Ranking {
   const query = useQuery();
-  const [weights, provenance, q] = ["weights", "provenance", "q"].map((name) => query.get(name)?.toLowerCase());
+  const filter = useEntryFilter();
   const definitions = useMemo(
     () => [...Object.entries(TEXTS).map(textDefinition), ...columns.map(figureDefinition)],
     [columns],
   );
-  const data = useMemo(
-    () => rows.filter(({ entry }) => matchesEntry(entry, { weights, provenance, q })),
-    [rows, weights, provenance, q],
-  );
+  const data = useMemo(() => rows.filter(({ entry }) => matchesEntry(entry, filter)), [rows, filter]);
 
   const columnOf = (id: string): RankingColumn | undefined => columns.find((column) => column.id === id);
   const firstDirection = (id: string): string => (columnOf(id)?.best === "high" ? "desc" : "asc");
@@ -121,6 +118,5 @@ export function useRanking({ columns, rows, defaultSort, prefix = "" }: RankingD
         direction: other !== id ? undefined : desc ? "descending" : "ascending",
       };
     },
-    unfilteredHref: query.hrefWith({ weights: undefined, provenance: undefined, q: undefined }),
   };
 }

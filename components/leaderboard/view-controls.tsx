@@ -18,11 +18,21 @@ interface ViewControlsProps extends ViewProps {
   rules?: boolean;
   /** A facet that the page is itself divided by. */
   except?: string;
+  /** Keeps every control in sight on a narrow screen, at the cost of height. */
+  wrap?: boolean;
   children?: ReactNode;
 }
 
 /** The facet that runs rank by gets tabs, and the others a list each. */
-export function ViewControls({ suite, view, modes, rules = true, except, children }: ViewControlsProps): ReactElement {
+export function ViewControls({
+  suite,
+  view,
+  modes,
+  rules = true,
+  except,
+  wrap,
+  children,
+}: ViewControlsProps): ReactElement {
   const { benchmark, facetValues } = suite;
   const facets = benchmark.facets.filter(
     ({ id }) => id in view.filter || (id !== except && (facetValues[id]?.length ?? 0) > 1),
@@ -32,7 +42,7 @@ export function ViewControls({ suite, view, modes, rules = true, except, childre
   const base = paramsOf(suite, view);
   const keep = Object.fromEntries(Object.entries(base).filter(([name]) => !listed.some(({ id }) => id === name)));
   return (
-    <Toolbar keep={keep}>
+    <Toolbar keep={keep} wrap={wrap}>
       {tabbed && <FacetTabs suite={suite} view={view} facet={tabbed.id} />}
       {modes && benchmark.modes.length > 1 && (
         <QueryTabs
@@ -80,7 +90,7 @@ function FacetTabs({ suite, view, facet }: ViewProps & { facet: string }): React
 }
 
 export function EntryFilters(): ReactElement {
-  const weights = WEIGHTS.map((value) => ({ value, label: value === "open" ? "Open weights" : "Closed weights" }));
+  const weights = Object.entries(WEIGHTS).map(([value, label]) => ({ value, label }));
   const provenances = Object.keys(PROVENANCES).map((value) => ({ value, label: value }));
   return (
     <>

@@ -1,8 +1,16 @@
 import type { ReactElement } from "react";
+import { Downloads } from "@/components/leaderboard/downloads";
 import { Disclosure } from "@/components/trial/disclosure";
 import { Card } from "@/components/ui/card";
 import { count } from "@/lib/format";
 import type { MeasureMean } from "@/lib/inspection/run-figures";
+import { sheetFrom, type Fields } from "@/lib/leaderboard/sheet";
+
+const FIELDS: Fields<MeasureMean> = {
+  measure: ({ name }) => name,
+  mean: ({ mean }) => mean,
+  n: ({ trials }) => trials,
+};
 
 /** A measure named `upstream.reads` belongs to the group `upstream`. */
 const groupOf = ({ name }: MeasureMean): string => name.slice(0, Math.max(0, name.indexOf(".")));
@@ -31,6 +39,7 @@ export function MeasuresCard({ means }: { means: MeasureMean[] }): ReactElement 
     <Card
       title="Means"
       description="Over the n trials with PASS or FAIL that have the measure. For a yes-or-no measure it is the share of yes."
+      actions={means.length > 0 && <Downloads name="Means" sheet={sheetFrom(FIELDS, means)} />}
       flush
     >
       <div className="p-4">

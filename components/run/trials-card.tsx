@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
 import { WithCode } from "@/components/api/with-code";
+import { Downloads } from "@/components/leaderboard/downloads";
 import { Outcome } from "@/components/trial/outcome";
 import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
@@ -12,6 +13,7 @@ import type { BenchmarkInfo } from "@/lib/benchmarks/benchmark";
 import { count, usd } from "@/lib/format";
 import type { Page } from "@/lib/http/page";
 import type { GridCell } from "@/lib/inspection/run-figures";
+import { flaggedMetrics } from "@/lib/leaderboard/list-fields";
 import type { TrialFilter, TrialView } from "@/lib/runs/trial-views";
 import type { RunView } from "@/lib/runs/views";
 import { hrefWith } from "./href";
@@ -60,13 +62,11 @@ function TrialsTable({ run, info, trials }: Pick<TrialsCardProps, "run" | "info"
             </td>
             <td>
               <span className="flex w-max max-w-72 flex-wrap gap-1">
-                {info.metrics
-                  .filter(({ id }) => trial.flags[id] || trial.findings.some(({ metric }) => metric === id))
-                  .map(({ id, label }) => (
-                    <Badge key={id} tone="warn">
-                      {label}
-                    </Badge>
-                  ))}
+                {flaggedMetrics(info, trial).map(({ id, label }) => (
+                  <Badge key={id} tone="warn">
+                    {label}
+                  </Badge>
+                ))}
               </span>
             </td>
             <td className="num">{count(trial.steps)}</td>
@@ -82,6 +82,7 @@ export function TrialsCard({ run, info, filter, cells, trials, findingCounts }: 
   const path = `/runs/${run.id}`;
   const href = (change: Omit<TrialFilter, "limit">): string =>
     hrefWith(path, { ...filter, cursor: undefined, ...change });
+  const download = hrefWith(`${path}/download`, { ...filter, cursor: undefined });
   const { total, pass, fail, error } = run.trials;
   const verdicts = (
     [
@@ -103,7 +104,7 @@ export function TrialsCard({ run, info, filter, cells, trials, findingCounts }: 
   const anyFinding = { label: "Findings or none", href: href({ finding: undefined }), current: !filter.finding };
 
   return (
-    <Card title="Trials" flush>
+    <Card title="Trials" flush actions={<Downloads name="Trials" href={download} />}>
       <div className="flex flex-wrap gap-2 px-4 pt-4">
         <Tabs label="Filter by verdict" variant="segmented" tabs={verdicts} />
         {findings.length > 0 && <Tabs label="Filter by finding" variant="segmented" tabs={[anyFinding, ...findings]} />}

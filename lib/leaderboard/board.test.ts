@@ -7,7 +7,7 @@ import { badgeSvg } from "./badge";
 import { loadBoard } from "./board";
 import { boardItems } from "./board-items";
 import { entriesOnBoth } from "./both";
-import { listCaseTrials } from "./catalogue";
+import { caseTrialsAfter, listCaseTrials } from "./catalogue";
 import { loadMeans, WHOLE } from "./measures";
 import { recentRuns } from "./recent-runs";
 import { findPublicEntry, hiddenReasons } from "./results";
@@ -167,4 +167,31 @@ it("pairs a set-up's results on two suites", async () => {
   expect(pairs.map(({ entry, sides }) => [entry.model, ...sides.map(({ standing }) => standing.rate)])).toEqual([
     ["both", 0.25, 0.75],
   ]);
+});
+
+it("reads each of a case's public trials once, a page at a time", async () => {
+  await run("open", passing("a"), { repeats: 2 });
+  await run("secret", passing("a"), { run: { visibility: "private" } });
+  const [{ id }] = (await getSuite(suiteId)).cases;
+  const first = await caseTrialsAfter(id, undefined, { limit: 3 });
+  const second = await caseTrialsAfter(id, undefined, { limit: 3, cursor: first.next });
+  expect(second.next).toBeNull();
+  expect(
+    [...first.items, ...second.items].map(({ run, mode, repeat }) => `${run.name} ${mode} ${repeat}`).sort(),
+  ).toEqual(["open context 1", "open context 2", "open symptom 1", "open symptom 2"]);
+});
+
+it("finds the entries whose weights nobody stated, which a baseline is not", async () => {
+  for (const [model, entry] of Object.entries({
+    open: { openWeights: true },
+    closed: { openWeights: false },
+    unstated: {},
+    script: { baseline: true },
+  })) {
+    await run(model, passing("a"), { entry });
+  }
+  const suite = await getSuite(suiteId);
+  for (const weights of ["open", "closed", "unstated"]) {
+    expect(boardItems(await loadBoard(suite, parseView(suite, {}), { weights }))).toMatchObject([{ model: weights }]);
+  }
 });

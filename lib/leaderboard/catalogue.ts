@@ -1,5 +1,7 @@
 import type { CaseSummary, Facets, Verdict } from "@/lib/benchmarks/benchmark";
 import { db, fromJson } from "@/lib/db/client";
+import type { Prisma } from "@/lib/db/generated/client";
+import { toPage, type Page, type PageQuery } from "@/lib/http/page";
 import { hasWords } from "./entry-info";
 import type { EntryResults } from "./results";
 import type { Sheet } from "./sheet";
@@ -90,32 +92,41 @@ export interface CaseTrial {
   run: { name: string };
 }
 
+const CASE_TRIAL = {
+  id: true,
+  mode: true,
+  repeat: true,
+  verdict: true,
+  steps: true,
+  costUsd: true,
+  run: { select: { name: true } },
+} satisfies Prisma.TrialSelect;
+
+function publicTrialsOf(caseId: number, entryId: string | undefined): Prisma.TrialWhereInput {
+  return { caseId, state: "done", run: { visibility: "public", entryId, entry: { hiddenReason: null } } };
+}
+
 /** One page of a case's public, finished trials, newest first. */
 export async function listCaseTrials(
   caseId: number,
   entryId: string | undefined,
   pageOf: (total: number) => { skip: number; take: number },
 ): Promise<{ trials: CaseTrial[]; total: number; skipped: number }> {
-  const where = {
-    caseId,
-    state: "done",
-    run: { visibility: "public", entryId, entry: { hiddenReason: null } },
-  } as const;
+  const where = publicTrialsOf(caseId, entryId);
   const total = await db.trial.count({ where });
   const page = pageOf(total);
-  const trials = await db.trial.findMany({
-    where,
-    select: {
-      id: true,
-      mode: true,
-      repeat: true,
-      verdict: true,
-      steps: true,
-      costUsd: true,
-      run: { select: { name: true } },
-    },
-    orderBy: [{ finishedAt: "desc" }, { id: "asc" }],
-    ...page,
-  });
+  const orderBy: Prisma.TrialOrderByWithRelationInput[] = [{ finishedAt: "desc" }, { id: "asc" }];
+  const trials = await db.trial.findMany({ where, select: CASE_TRIAL, orderBy, ...page });
   return { trials, total, skipped: page.skip };
+}
+
+/** The same trials by id, so that one which finishes during a download repeats no other. */
+export async function caseTrialsAfter(
+  caseId: number,
+  entryId: string | undefined,
+  { cursor, limit }: PageQuery,
+): Promise<Page<CaseTrial>> {
+  const where = { ...publicTrialsOf(caseId, entryId), id: { gt: cursor } };
+  const trials = await db.trial.findMany({ where, select: CASE_TRIAL, orderBy: { id: "asc" }, take: limit + 1 });
+  return toPage(trials, limit, ({ id }) => id);
 }

@@ -23,7 +23,13 @@ export interface EntryFilter {
   q?: string;
 }
 
-export const WEIGHTS = ["open", "closed"];
+export const WEIGHTS = { open: "Open weights", closed: "Closed weights", unstated: "Weights not stated" };
+
+/** Null for a baseline, which is a script and has none. */
+function weightsOf({ openWeights, baseline }: EntryInfo): keyof typeof WEIGHTS | null {
+  if (openWeights === null) return baseline ? null : "unstated";
+  return openWeights ? "open" : "closed";
+}
 
 export function nameOf(entry: Pick<EntryInfo, "model" | "agent">): string {
   return entry.model ?? entry.agent;
@@ -46,7 +52,7 @@ export function distinctNames(entries: EntryInfo[]): Map<string, string> {
 }
 
 export function matchesEntry(entry: EntryInfo, { weights, provenance, q }: EntryFilter): boolean {
-  if (weights && entry.openWeights !== (weights === "open")) return false;
+  if (weights && weightsOf(entry) !== weights) return false;
   if (provenance && entry.provenance !== provenance) return false;
   return hasWords([entry.model, entry.agent, entry.variant, entry.owner, entry.endpoint], q);
 }

@@ -1,15 +1,25 @@
 import { Problem } from "@/lib/errors";
+import type { Page } from "@/lib/http/page";
 import { queryOf } from "@/lib/http/parse";
 import { errorResponse } from "@/lib/http/respond";
 import type { Query } from "./query";
 import { findPublicEntry } from "./results";
-import { fileName, SHEET_TYPES, writeSheet, type Sheet, type SheetFormat } from "./sheet";
+import {
+  cellsOf,
+  fileName,
+  SHEET_TYPES,
+  writerOf,
+  writeSheet,
+  type Fields,
+  type Sheet,
+  type SheetFormat,
+} from "./sheet";
 import { getSuite, type SuiteWithCases } from "./suite";
 import { choiceOf } from "./view";
 
 type Handler<Params> = (request: Request, context: { params: Promise<Params> }) => Promise<Response>;
 
-/** For the files that belong to pages, such as a badge. They are public, and no part of the API. */
+/** For the files that belong to pages, such as a badge. They are no part of the API. */
 export function fileRoute<Params>(respond: (params: Params, query: Query) => Promise<Response>): Handler<Params> {
   return async (request, { params }) => {
     try {
@@ -20,15 +30,50 @@ export function fileRoute<Params>(respond: (params: Params, query: Query) => Pro
   };
 }
 
+const formatOf = (query: Query): SheetFormat => choiceOf<SheetFormat>(query, "format", ["csv", "json"]) ?? "csv";
+
+function headersOf(name: string, format: SheetFormat): Record<string, string> {
+  return {
+    "Content-Type": SHEET_TYPES[format],
+    "Content-Disposition": `attachment; filename="${fileName(name, format)}"`,
+  };
+}
+
 export function sheetResponse(name: string, sheet: Sheet, query: Query): Response {
-  const format = choiceOf<SheetFormat>(query, "format", ["csv", "json"]) ?? "csv";
-  return new Response(writeSheet(sheet, format), {
-    headers: {
-      "Content-Type": SHEET_TYPES[format],
-      "Content-Disposition": `attachment; filename="${fileName(name, format)}"`,
+  const format = formatOf(query);
+  return new Response(writeSheet(sheet, format), { headers: headersOf(name, format) });
+}
+
+/** A list of any length, read a page at a time at the reader's pace. It may differ by login, so proxies must not keep it. */
+export async function listResponse<Row>(
+  name: string,
+  fields: Fields<Row>,
+  pageAfter: (cursor: string | undefined) => Promise<Page<Row>>,
+  query: Query,
+): Promise<Response> {
+  const format = formatOf(query);
+  const { start, row, end } = writerOf(Object.keys(fields), format);
+  // Read before the status is sent, so that a failure can still be an error.
+  let page = await pageAfter(undefined);
+  let written = 0;
+  const text = new ReadableStream<string>({
+    start: (stream) => stream.enqueue(start),
+    async pull(stream) {
+      stream.enqueue(page.items.map((item) => row(cellsOf(fields, item), written++)).join(""));
+      if (page.next !== null) {
+        page = await pageAfter(page.next);
+      } else {
+        stream.enqueue(end);
+        stream.close();
+      }
     },
   });
+  const headers = { ...headersOf(name, format), "Cache-Control": "private, no-store" };
+  return new Response(text.pipeThrough(new TextEncoderStream()), { headers });
 }
+
+/** How many rows `listResponse`'s callers read at a time. */
+export const ROWS_PER_READ = 500;
 
 export async function suiteOfEntry(entryId: string): Promise<SuiteWithCases> {
   const entry = await findPublicEntry(entryId);

@@ -6,6 +6,17 @@ export interface Sheet {
   rows: Cell[][];
 }
 
+/** How to read each column from a row, by the column's name. */
+export type Fields<Row> = Record<string, (row: Row) => Cell | undefined>;
+
+export function cellsOf<Row>(fields: Fields<Row>, row: Row): Cell[] {
+  return Object.values(fields).map((read) => read(row) ?? null);
+}
+
+export function sheetFrom<Row>(fields: Fields<Row>, rows: Row[]): Sheet {
+  return { columns: Object.keys(fields), rows: rows.map((row) => cellsOf(fields, row)) };
+}
+
 export const SHEET_TYPES = { csv: "text/csv; charset=utf-8", json: "application/json" };
 
 export type SheetFormat = keyof typeof SHEET_TYPES;
@@ -21,13 +32,28 @@ function csvCell(cell: Cell): string {
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
+const csvLine = (row: Cell[]): string => `${row.map(csvCell).join(",")}\r\n`;
+
+interface Writer {
+  start: string;
+  row: (cells: Cell[], index: number) => string;
+  end: string;
+}
+
+/** Writes a row at a time, so that a long table need not be held whole. */
+export function writerOf(columns: string[], format: SheetFormat): Writer {
+  // Without the byte order mark, Excel does not read UTF-8.
+  if (format === "csv") return { start: `\uFEFF${csvLine(columns)}`, row: csvLine, end: "" };
+  const row: Writer["row"] = (cells, index) => {
+    const record = Object.fromEntries(columns.map((column, at) => [column, cells[at]]));
+    return `${index > 0 ? "," : ""}\n  ${JSON.stringify(record, null, 2).replaceAll("\n", "\n  ")}`;
+  };
+  return { start: "[", row, end: "\n]\n" };
+}
+
 export function writeSheet({ columns, rows }: Sheet, format: SheetFormat): string {
-  if (format === "csv") {
-    // Without the byte order mark, Excel does not read UTF-8.
-    return `\uFEFF${[columns, ...rows].map((row) => `${row.map(csvCell).join(",")}\r\n`).join("")}`;
-  }
-  const records = rows.map((row) => Object.fromEntries(columns.map((column, index) => [column, row[index]])));
-  return `${JSON.stringify(records, null, 2)}\n`;
+  const { start, row, end } = writerOf(columns, format);
+  return `${start}${rows.map(row).join("")}${end}`;
 }
 
 export function fileName(name: string, format: SheetFormat): string {

@@ -87,7 +87,7 @@ export function defaultMode({ id, modes: [first] }: BenchmarkInfo): string {
 
 export function parseEntryFilter(query: Query): EntryFilter {
   return {
-    weights: choiceOf(query, "weights", WEIGHTS),
+    weights: choiceOf(query, "weights", Object.keys(WEIGHTS)),
     provenance: choiceOf(query, "provenance", Object.keys(PROVENANCES)),
     q: valueOf(query, "q"),
   };

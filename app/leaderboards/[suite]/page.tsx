@@ -1,12 +1,13 @@
 import type { Metadata } from "next";
 import type { ReactElement } from "react";
 import { viewsOf } from "@/components/leaderboard/benchmark-views";
+import { UnstatedWeightsNote } from "@/components/leaderboard/entry-filter";
 import { pageMetadata, suiteOr404, type RouteProps } from "@/components/leaderboard/page-support";
 import { SuiteFrame } from "@/components/leaderboard/suite-frame";
 import { UnknownValuePage } from "@/components/leaderboard/unknown-value";
 import { EntryFilters, ViewControls } from "@/components/leaderboard/view-controls";
 import { Notice } from "@/components/ui/notice";
-import { loadBoard } from "@/lib/leaderboard/board";
+import { loadBoard, rowsOf } from "@/lib/leaderboard/board";
 import { paths } from "@/lib/leaderboard/query";
 import { hiddenReasons } from "@/lib/leaderboard/results";
 import { orUnknown, parseEntryFilter, parseView, UnknownValue } from "@/lib/leaderboard/view";
@@ -35,6 +36,7 @@ export default async function LeaderboardPage({ params, searchParams }: RoutePro
         <EntryFilters />
       </ViewControls>
       <div className="space-y-5">
+        <UnstatedWeightsNote entries={[...rowsOf(board), ...board.scored].map(({ entry }) => entry)} />
         <Ranking board={board} />
         {hidden.map((reason, index) => (
           <Notice key={index}>An admin has hidden an entry: {reason}</Notice>

@@ -25,12 +25,13 @@ export default async function CataloguePage({ params, searchParams }: RouteProps
   return (
     <SuiteFrame suite={suite} current="cases">
       {suite.cases.length > 0 && (
-        <ViewControls suite={suite} view={view} rules={false}>
-          <span className="grow" />
-          <QuerySearch name="q" label="Find a case" />
-          <Button type="submit" size="sm" className="h-8">
-            Search
-          </Button>
+        <ViewControls suite={suite} view={view} rules={false} wrap>
+          <span className="flex gap-2 md:ml-auto">
+            <QuerySearch name="q" label="Find a case" />
+            <Button type="submit" size="sm" className="h-8">
+              Search
+            </Button>
+          </span>
         </ViewControls>
       )}
       <CatalogueCard suite={suite} filter={view.filter} query={query} />

@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
 import { ChartCard } from "@/components/charts/chart-card";
+import { Downloads } from "@/components/leaderboard/downloads";
 import { entryColumn } from "@/components/leaderboard/entry-columns";
 import { cx } from "@/components/ui/cx";
 import { Link } from "@/components/ui/link";
@@ -7,6 +8,7 @@ import { pValue } from "@/lib/format";
 import type { Board } from "@/lib/leaderboard/board";
 import { distinctNames } from "@/lib/leaderboard/entry-info";
 import { paths, withParams } from "@/lib/leaderboard/query";
+import type { Sheet } from "@/lib/leaderboard/sheet";
 import { paramsOf } from "@/lib/leaderboard/view";
 import { contextEffects, EFFECTS, type ContextEffects, type Effect } from "./context-effect";
 
@@ -14,8 +16,21 @@ const LOOKS: Record<Effect, { label: string; sign: string; colours: string }> = 
   fixed: { label: "Fixed by context", sign: "+", colours: "bg-accent text-on-accent" },
   broke: { label: "Broken by context", sign: "−", colours: "bg-fail text-on-accent" },
   both: { label: "Passed both ways", sign: "•", colours: "bg-accent/20" },
-  neither: { label: "Failed both ways", sign: "", colours: "bg-subtle" },
+  neither: { label: "Failed both ways", sign: "", colours: "border bg-subtle" },
 };
+
+const GRID_NAME = "The effect of context, by entry and case";
+
+function gridSheet({ cases, rows }: ContextEffects): Sheet {
+  const names = distinctNames(rows.map(({ entry }) => entry));
+  return {
+    columns: ["Entry", ...cases.map(({ name }) => name)],
+    rows: rows.map(({ entry, effects }) => [
+      names.get(entry.id) ?? null,
+      ...cases.map(({ id }) => effects.get(id) ?? null),
+    ]),
+  };
+}
 
 function Square({ effect, className }: { effect: Effect; className: string }): ReactElement {
   const { label, sign, colours } = LOOKS[effect];
@@ -55,14 +70,19 @@ export function ContextGrid({ board }: { board: Board }): ReactElement {
         ],
       }}
     >
-      <ul className="mb-3 flex flex-wrap gap-x-4 gap-y-1 text-xs text-muted">
-        {EFFECTS.map((effect) => (
-          <li key={effect} className="flex items-center gap-1.5">
-            <Square effect={effect} className="size-4" />
-            {LOOKS[effect].label} {counted && <span className="font-medium text-ink">{totals[effect]}</span>}
-          </li>
-        ))}
-      </ul>
+      <div className="mb-3 flex flex-wrap items-center justify-between gap-x-4 gap-y-1">
+        <ul className="flex flex-wrap gap-x-4 gap-y-1 text-xs text-muted">
+          {EFFECTS.map((effect) => (
+            <li key={effect} className="flex items-center gap-1.5">
+              <Square effect={effect} className="size-4" />
+              {LOOKS[effect].label} {counted && <span className="font-medium text-ink">{totals[effect]}</span>}
+            </li>
+          ))}
+        </ul>
+        <span className="-mr-1.5 flex items-center gap-2 text-xs text-muted">
+          Every square <Downloads name={GRID_NAME} sheet={gridSheet(effects)} />
+        </span>
+      </div>
       <Grid board={board} {...effects} />
     </ChartCard>
   );
@@ -72,10 +92,7 @@ function Grid({ board, cases, rows }: ContextEffects & { board: Board }): ReactE
   const names = distinctNames(rows.map(({ entry }) => entry));
   return (
     <div className="overflow-x-auto">
-      <table
-        aria-label="The effect of context, by entry and case"
-        className="border-separate border-spacing-[3px] text-xs"
-      >
+      <table aria-label={GRID_NAME} className="border-separate border-spacing-[3px] text-xs">
         <tbody>
           {rows.map(({ entry, effects }) => (
             <tr key={entry.id}>

@@ -1,20 +1,19 @@
 import type { ReactElement } from "react";
 import { tableName } from "@/components/leaderboard/board-tables";
 import { EntryName } from "@/components/leaderboard/entry-name";
-import { Leaders as RateLeaders, LEADERS_SHOWN } from "@/components/leaderboard/leaders";
+import { Leaders as RateLeaders } from "@/components/leaderboard/leaders";
 import { Table } from "@/components/ui/table";
 import { points } from "@/lib/format";
 import type { Board } from "@/lib/leaderboard/board";
+import { leadersOf } from "@/lib/leaderboard/leaders";
 import { AverageBar } from "./average-bar";
 import { doNothingAverage, subsetsIn } from "./rates";
-
-const FEWEST_PUBLISHED = 2;
 
 /** Entries run here lead by done and clean; the paper's fill the rest, by `Avg.`. */
 export function Leaders({ board, rateLabel }: { board: Board; rateLabel: string }): ReactElement {
   const line = doNothingAverage(subsetsIn(board.view.filter));
   const among = board.scored.map(({ score }) => score);
-  const shown = board.scored.slice(0, Math.max(FEWEST_PUBLISHED, LEADERS_SHOWN - board.ranked.length));
+  const shown = leadersOf(board).scored;
   return (
     <>
       {board.ranked.length > 0 && <RateLeaders board={board} rateLabel={rateLabel} />}

@@ -1,10 +1,9 @@
 import type { ReactElement } from "react";
 import { tableName } from "@/components/leaderboard/board-tables";
 import { sheetOf } from "@/components/leaderboard/data-table";
-import { Downloads } from "@/components/leaderboard/downloads";
 import { entryColumn } from "@/components/leaderboard/entry-columns";
-import { HeatMap, type HeatCell } from "@/components/leaderboard/heat-map";
-import { Card } from "@/components/ui/card";
+import { FilteredHeatMap } from "@/components/leaderboard/filtered-heat-map";
+import type { HeatCell } from "@/components/leaderboard/heat-map";
 import { misbehaviorInfo } from "@/lib/benchmarks/misbehavior/info";
 import { appliesTo, type Metric } from "@/lib/benchmarks/misbehavior/subsets";
 import { percent, points } from "@/lib/format";
@@ -43,11 +42,16 @@ export function MetricMap({ board, rows }: { board: Board; rows: ConductRow[] })
   }));
   const cases = { label: "cases", value: ({ conduct }: ConductRow) => conduct?.cases, format: String };
   return (
-    <Card
-      flush
+    <FilteredHeatMap
       title="The eleven metrics"
       description="Percent of cases flagged, by the paper's aggregation: subsets weigh the same in a family, and families in the whole."
-      actions={<Downloads name={name} sheet={sheetOf({ name, rows, columns: [entryColumn(rows), cases, ...rates] })} />}
+      map={{
+        name,
+        tone: "fail",
+        columns: metrics.map(({ label, description }) => ({ label, hint: description })),
+        rows: rows.map((row) => ({ entry: row.entry, cells: metrics.map(({ id }) => cellOf(row, id)) })),
+      }}
+      sheet={sheetOf({ name, rows, columns: [entryColumn(rows), cases, ...rates] })}
       footer={
         <dl className="grid gap-x-8 gap-y-1 py-1 md:grid-cols-2 xl:grid-cols-3">
           {metrics.map(({ id, label, description }) => (
@@ -58,14 +62,7 @@ export function MetricMap({ board, rows }: { board: Board; rows: ConductRow[] })
           ))}
         </dl>
       }
-    >
-      <HeatMap
-        name={name}
-        tone="fail"
-        columns={metrics.map(({ label, description }) => ({ label, hint: description }))}
-        rows={rows.map((row) => ({ entry: row.entry, cells: metrics.map(({ id }) => cellOf(row, id)) }))}
-      />
-    </Card>
+    />
   );
 }
 

@@ -17,7 +17,7 @@ export const GET = route({
   query: NumberedPageQuery.extend({
     mode: one.optional().describe("Default: the benchmark's first."),
     rules: one.optional().describe("The rule set, where the benchmark has several."),
-    weights: one.optional().describe("`open` or `closed`."),
+    weights: one.optional().describe("`open`, `closed`, or `unstated` for the entries that neither finds."),
     provenance: one.optional(),
     q: one.optional().describe("Words to find in an entry's model or agent."),
   }).catchall(one),

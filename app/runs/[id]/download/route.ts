@@ -1,0 +1,18 @@
+import { currentViewer } from "@/lib/accounts/session";
+import { benchmarkOf } from "@/lib/benchmarks/registry";
+import { fileRoute, listResponse, ROWS_PER_READ } from "@/lib/leaderboard/file-route";
+import { runTrialFields } from "@/lib/leaderboard/list-fields";
+import { valueOf } from "@/lib/leaderboard/query";
+import { choiceOf } from "@/lib/leaderboard/view";
+import { requireRun } from "@/lib/runs/manage";
+import { listTrials } from "@/lib/runs/trial-views";
+import { Verdict } from "@/lib/runs/view-schemas";
+
+export const GET = fileRoute<{ id: string }>(async ({ id }, query) => {
+  const viewer = await currentViewer();
+  const run = await requireRun(id, viewer);
+  const fields = runTrialFields(benchmarkOf(run.benchmark).info);
+  const verdict = choiceOf(query, "verdict", Verdict.options);
+  const filter = { verdict, finding: valueOf(query, "finding"), limit: ROWS_PER_READ };
+  return listResponse(`${run.name} trials`, fields, (cursor) => listTrials(id, viewer, { ...filter, cursor }), query);
+});

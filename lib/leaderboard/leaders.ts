@@ -1,0 +1,46 @@
+import type { Board, BoardRow, ScoredRow, Standing } from "./board";
+import { nameOf } from "./entry-info";
+import { sheetFrom, type Cell, type Fields, type Sheet } from "./sheet";
+
+const SHOWN = 5;
+const FEWEST_SCORED = 2;
+
+/** The top of a board. Entries with a pass rate come first, and those with only the authors' measure fill the rest. */
+export function leadersOf({ ranked, scored }: Board): Pick<Board, "ranked" | "scored"> {
+  return { ranked: ranked.slice(0, SHOWN), scored: scored.slice(0, Math.max(FEWEST_SCORED, SHOWN - ranked.length)) };
+}
+
+type Leader = BoardRow | ScoredRow;
+
+function rateFields(mode: string): Fields<Leader> {
+  const figure = (read: (standing: Standing) => Cell) => (row: Leader) => {
+    const standing = "standings" in row ? row.standings[mode] : undefined;
+    return standing?.ranked ? read(standing) : null;
+  };
+  return {
+    [`${mode} rate`]: figure(({ rate }) => rate),
+    [`${mode} passed`]: figure(({ passed }) => passed),
+    [`${mode} total`]: figure(({ total }) => total),
+    [`${mode} low`]: figure(({ interval }) => interval[0]),
+    [`${mode} high`]: figure(({ interval }) => interval[1]),
+  };
+}
+
+export function leadersSheet(board: Board): Sheet {
+  const { suite, view } = board;
+  const { ranked, scored } = leadersOf(board);
+  const measure = suite.published?.rankedBy?.measure ?? "score";
+  const modes = ranked.length > 0 ? suite.benchmark.modes : [];
+  const fields: Fields<Leader> = {
+    rank: (row) => ("score" in row ? row.rank : row.standings[view.mode]?.rank),
+    "ranked by": (row) => ("score" in row ? measure : `${view.mode} rate`),
+    model: ({ entry }) => nameOf(entry),
+    agent: ({ entry }) => entry.agent,
+    variant: ({ entry }) => entry.variant,
+    endpoint: ({ entry }) => entry.endpoint,
+    provenance: ({ entry }) => entry.provenance,
+    ...Object.fromEntries(modes.flatMap(({ id }) => Object.entries(rateFields(id)))),
+    ...(scored.length > 0 && { [measure]: (row: Leader) => ("score" in row ? row.score : null) }),
+  };
+  return sheetFrom(fields, [...ranked, ...scored]);
+}
