@@ -60,8 +60,10 @@ export async function openDocker({ instance, worker }: HostOptions): Promise<Bac
     async removeOrphans(liveWorkers) {
       const containers = await ask("list containers", docker.listContainers({ all: true, filters: ownFilter }));
       // A container with no worker is a step of a build, or someone's own look at one of our images.
-      const orphans = containers.filter(({ Labels }) => ![...liveWorkers, ""].includes(Labels[LABELS.worker] ?? ""));
-      for (const { Id } of orphans) await removeContainer(docker.getContainer(Id));
+      const orphans = containers.filter(
+        ({ Id, Labels }) => client.leftovers.has(Id) || ![...liveWorkers, ""].includes(Labels[LABELS.worker] ?? ""),
+      );
+      for (const { Id } of orphans) await removeContainer(client, docker.getContainer(Id));
       return orphans.length;
     },
     close: () => readers.removeIdle(),

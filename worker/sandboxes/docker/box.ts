@@ -105,7 +105,7 @@ export class DockerBox implements Box {
 
   async destroy(): Promise<void> {
     await this.tidying;
-    await removeContainer(this.container);
+    await removeContainer(this.client, this.container);
   }
 
   private async resume(): Promise<unknown> {

@@ -18,11 +18,14 @@ export interface Client {
   prefix: string;
   /** For listing this instance's things alone. */
   ownFilter: { label: string[] };
+  /** Containers that could not be removed, as during an outage. They count as orphans. */
+  leftovers: Set<string>;
 }
 
 export function createClient(instance: string, worker: string): Client {
   const prefix = `faultline-${sha256(instance).slice(0, 12)}`;
-  return { docker: new Docker(), instance, worker, prefix, ownFilter: { label: [`${LABELS.instance}=${instance}`] } };
+  const ownFilter = { label: [`${LABELS.instance}=${instance}`] };
+  return { docker: new Docker(), instance, worker, prefix, ownFilter, leftovers: new Set() };
 }
 
 export const NOT_MODIFIED = 304;

@@ -4,9 +4,10 @@ import { ask, CONFLICT, LABELS, NOT_FOUND, type Client } from "./client";
 import { ENTRYPOINT, spawnerFor } from "./processes";
 
 export async function startContainer(
-  { docker, instance, worker }: Client,
+  client: Client,
   options: Docker.ContainerCreateOptions,
 ): Promise<Docker.Container> {
+  const { docker, instance, worker } = client;
   const creating = docker.createContainer({
     ...options,
     Entrypoint: ENTRYPOINT,
@@ -23,13 +24,19 @@ export async function startContainer(
     await ask("start a container", container.start());
     return container;
   } catch (error) {
-    await removeContainer(container).catch(() => {});
+    await removeContainer(client, container).catch(() => {});
     throw error;
   }
 }
 
-export async function removeContainer(container: Docker.Container): Promise<void> {
-  await ask("remove a container", container.remove({ force: true, v: true }), NOT_FOUND, CONFLICT);
+export async function removeContainer({ leftovers }: Client, container: Docker.Container): Promise<void> {
+  try {
+    await ask("remove a container", container.remove({ force: true, v: true }), NOT_FOUND, CONFLICT);
+    leftovers.delete(container.id);
+  } catch (error) {
+    leftovers.add(container.id);
+    throw error;
+  }
 }
 
 /** A container in which only our own scripts run. */
@@ -46,7 +53,7 @@ export async function startHelper(client: Client, image: string, config: Docker.
     shell,
     remove() {
       shell.close();
-      return removeContainer(container);
+      return removeContainer(client, container);
     },
   };
 }

@@ -25,7 +25,9 @@ async function remoteHost() {
   };
   const path = await modem.getSocketPath();
   const sockets: net.Socket[] = [];
+  let isCut = false;
   const proxy = net.createServer({ allowHalfOpen: true }, (client) => {
+    if (isCut) return client.destroy();
     const daemon = net.connect({ ...(path ? { path } : { host: modem.host, port: modem.port }), allowHalfOpen: true });
     for (const socket of [client, daemon]) sockets.push(socket.on("error", () => {}));
     client.pipe(daemon).pipe(client);
@@ -37,12 +39,12 @@ async function remoteHost() {
     return openSandboxHost({ ...options, choice }).finally(() => vi.unstubAllEnvs());
   }
   function cut() {
-    proxy.removeAllListeners("connection").on("connection", (socket) => socket.destroy());
+    isCut = true;
     sockets.forEach((socket) => socket.destroy());
   }
   const host = await open("auto");
   onTestFinished(() => discardHost("docker", host, options).finally(() => void proxy.close()));
-  return { host, open, cut };
+  return { host, open, cut, mend: () => (isCut = false) };
 }
 
 describe.runIf(sandboxKinds.includes("docker"))("Docker", () => {
@@ -116,5 +118,17 @@ describe.runIf(sandboxKinds.includes("docker"))("Docker", () => {
       await fallback.close();
       expect(fallback.kind).toBe("namespace");
     }
+  });
+
+  it("removes what it could not dispose of, once Docker is back", async () => {
+    const { host, cut, mend } = await remoteHost();
+    const image = await host.image({ pull: TEST_IMAGE });
+    const [lost, inUse] = [await host.start(image, { cwd: "/" }), await host.start(image, { cwd: "/" })];
+    cut();
+    await expect(lost.dispose()).rejects.toThrow("Docker could not remove a container");
+    mend();
+
+    expect(await host.removeOrphans([])).toBe(1);
+    expect(await outputOf(inUse, "echo alive")).toBe("alive\n");
   });
 });
