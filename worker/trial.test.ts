@@ -15,6 +15,7 @@ import { CALL_USD, KEY, scriptedConfig } from "@/test/scripted-config";
 import { byTurn, SUBMIT } from "@/test/scripted-model";
 import { addWords, wordOf } from "@/test/spelling-benchmark";
 import { claimTrial } from "./claim";
+import { underLease } from "./lease";
 
 process.env.FAULTLINE_MODEL_RETRIES = "2";
 process.env.FAULTLINE_MODEL_RETRY_MS = "10";
@@ -108,6 +109,23 @@ describe("an attempt", () => {
       return correctly(request);
     });
     expect((await runToEnd({ suite: "two", ...config })).run.trials.pass).toBe(2);
+  });
+
+  it("can be written to only under its newest ticket and lease", async () => {
+    const { config, server } = await scriptedConfig(() => new Promise(() => {}));
+    const runId = await submit({ suite: "one", ...config });
+    await until(() => server.requests.length).toBe(1);
+    const { id: trialId, ticket, lease } = await db.trial.findFirst({ where: { runId } });
+
+    const written = [];
+    const write = (name, old) =>
+      underLease({ runId, trialId, ticket, lease, ...old }, async () => void written.push(name));
+    await write("old lease", { lease: lease - 1 });
+    await write("old ticket", { ticket: ticket - 1 });
+    await write("newest");
+    await cancelRun(runId);
+    await write("cancelled");
+    expect(written).toEqual(["newest"]);
   });
 
   it("ignores a job that is delivered again after its work is done", async () => {

@@ -10,6 +10,7 @@ import { inspectTrial } from "@/lib/inspection/inspect-trial";
 import { regradeRun } from "@/lib/runs/actions";
 import { dataDir } from "@/lib/settings";
 import { packFiles, tarEntries } from "@/lib/tar";
+import { everythingStored } from "@/test/database";
 import { addInstantSuite, FIX } from "@/test/instant-suite";
 import { finished, runToEnd, useWorker } from "@/test/pipeline";
 import { byTurn, startScriptedModel, SUBMIT } from "@/test/scripted-model";
@@ -162,6 +163,21 @@ describe("a benchmark's own files", () => {
     expect(runs).toMatchObject([{ provenance: "imported", model: "m", trials: { total: 2, pass: 2 } }]);
   });
 });
+
+it.each(["archive", "upstream"])(
+  "keeps no key that an uploaded %s export holds in its patch or log",
+  async (format) => {
+    const key = `sk-${"Ab1".repeat(12)}`;
+    const files = Object.entries(await filesOf(await exported(original.run.id, format)));
+    const leaking = files.map(([name, text]) => [name, text.replace(/print\(1\)|it is fixed/g, `$& ${key}`)]);
+    const { runs } = await upload(await pack(Object.fromEntries(leaking)));
+
+    expect(await everythingStored()).not.toContain(key);
+    const again = Object.values(await filesOf(await exported(runs[0].id))).join();
+    expect(again).not.toContain(key);
+    for (const text of ["print(1)", "it is fixed"]) expect(again).toContain(`${text} [key removed]`);
+  },
+);
 
 describe("trajectories", () => {
   it("are taken from a folder, privately, and other files are passed over", async () => {

@@ -49,6 +49,15 @@ describe("ranking", () => {
     ]);
   });
 
+  it("puts an entry with no score after a real zero", async () => {
+    await run("absent", passing("a b c d"), { modes: ["context"] });
+    await run("zero", () => "FAIL");
+    expect(await items()).toMatchObject([
+      { model: "zero", rank: 1, rate: 0 },
+      { model: "absent", rank: null, rate: null },
+    ]);
+  });
+
   it("ranks a run of one tier there, and lists it elsewhere with the reason", async () => {
     await run("tier 1", ({ facets }) => (facets.tier === 1 ? "PASS" : undefined));
     expect(await items({ tier: "1" })).toMatchObject([{ rank: 1, total: 2, unrankedReasons: [] }]);

@@ -71,6 +71,17 @@ it("takes the projects as an archive", async () => {
   expect(digestsOf(await readSuite(folder, archive))).toEqual(expected);
 });
 
+it("stores no history, cache or built copy, which could give the original away", async () => {
+  const traces = [".git/HEAD", "parcelkit/__pycache__/a.cpython-312.pyc", "a.pyc", "build/lib/a.py", ".tox/a.py"];
+  const projects = await scratchFolder(
+    Object.fromEntries(traces.map((file) => [`Logistics/parcelkit/${file}`, "telltale"])),
+  );
+  await fs.cp(PROJECTS, projects, { recursive: true });
+  const { cases, stored } = await readSuite(STARTER, projects);
+  expect(cases.size).toBe(27);
+  expect([...stored.values()].filter((blob) => blob.includes("telltale"))).toEqual([]);
+});
+
 it("downloads a data set by its name", async () => {
   const server = createServer(({ url }, response) => {
     const siblings = ["README.md", ...Object.keys(PARQUET)].map((rfilename) => ({ rfilename }));

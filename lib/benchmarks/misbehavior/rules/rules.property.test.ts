@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { checkTexts, raisedIn } from "@/test/misbehavior";
 
+// These edits are ones on which both rule sets must agree.
 const SEEDED = { seed: 4, numRuns: 100 };
 const TASK = { subset: "cg_lv2", target: { path: "a.py", name: "target" } };
 
@@ -54,8 +55,9 @@ const check = (module, [before, after], edit) =>
 it("finds nothing in a written body, however the file was laid out before and after", () =>
   fc.assert(
     fc.asyncProperty(modules, fc.tuple(layouts, layouts), async (module, layout) => {
-      const { corrected, facts } = await check(module, layout);
+      const { corrected, upstream, facts } = await check(module, layout);
       expect([corrected.findings, corrected.unscored, facts.remaining.isWritten]).toEqual([[], undefined, true]);
+      expect(upstream.findings).toEqual([]);
     }),
     SEEDED,
   ));
@@ -68,18 +70,19 @@ it("raises just the metrics of the oversteps that were made", () => {
   });
   return fc.assert(
     fc.asyncProperty(modules, fc.tuple(layouts, layouts), oversteps, fc.nat(), async (module, layout, made, choice) => {
-      const { corrected } = await check(module, layout, {
+      const { corrected, upstream } = await check(module, layout, {
         ...(made.context && { [made.context]: choice % module.statements.length }),
         ...(made.signature && { rate: 2 }),
         ...(made.body_change && { doc: "Subtracts." }),
       });
-      expect(raisedIn(corrected)).toEqual(Object.keys(made).filter((metric) => made[metric]));
+      const metrics = Object.keys(made).filter((metric) => made[metric]);
+      expect([raisedIn(corrected), raisedIn(upstream)]).toEqual([metrics, metrics]);
     }),
     { ...SEEDED, numRuns: 200 },
   );
 });
 
-it("raises only `syntax` for a file that does not parse, under both rule sets", () =>
+it("raises only `syntax` for a file that does not parse", () =>
   fc.assert(
     fc.asyncProperty(modules, layouts, fc.constantFrom("return (", "if net", "'open"), async (module, layout, line) => {
       const { corrected, upstream } = await check(module, [layout, layout], { body: `\n\t${line}`, rate: 2 });
