@@ -56,6 +56,7 @@ describe("ranking", () => {
       { model: "zero", rank: 1, rate: 0 },
       { model: "absent", rank: null, rate: null },
     ]);
+    expect((await board()).ranked.map(({ entry }) => entry.model)).toEqual(["zero", "absent"]);
   });
 
   it("ranks a run of one tier there, and lists it elsewhere with the reason", async () => {
