@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { db, toJson } from "@/lib/db/client";
 import { notification } from "@/lib/db/events";
 import { log } from "@/lib/log";
@@ -24,7 +23,7 @@ export interface RecorderOptions {
   signal: AbortSignal;
 }
 
-/** Stores an attempt's steps and spend as they happen, without making the agent wait for the database. */
+/** Stores an attempt's steps and spend as they happen, beside the agent's work. */
 export class Recorder implements StepRecorder {
   private tracker: ChangeTracker | null = null;
   private task: string | null = null;
@@ -33,10 +32,9 @@ export class Recorder implements StepRecorder {
   private recorded = 0;
   private stored = 0;
   private scanning: Promise<void> = Promise.resolve();
-  private readonly closing = new AbortController();
-  private isGathering = false;
-  private isBehind = false;
-  private readonly writes = coalesce(() => this.write());
+  private gathering: NodeJS.Timeout | undefined;
+  private storing: Promise<void> = Promise.resolve();
+  private readonly writes = coalesce(() => persistently(() => this.write(), this.options.signal));
 
   constructor(private readonly options: RecorderOptions) {}
 
@@ -63,22 +61,24 @@ export class Recorder implements StepRecorder {
     });
   }
 
-  /** While the database is away the agent waits here too, so that it spends nothing that could go unrecorded. */
+  /** While the database is slow or away the agent waits here too, so that little of its spend can go unrecorded. */
   async settled(): Promise<void> {
     await this.scanning;
-    if (this.isBehind) await this.writes.idle();
+    await this.storing;
   }
 
   storeSoon(): void {
-    if (this.isGathering) return;
-    this.isGathering = true;
-    this.writes.run().catch((err: unknown) => log.debug({ err }, "Steps are not stored yet"));
+    this.gathering ??= setTimeout(() => {
+      this.gathering = undefined;
+      this.storing = this.writes.run().catch((err: unknown) => log.debug({ err }, "Steps are not stored yet"));
+    }, GATHER_MS);
   }
 
   /** Resolves once everything is in the database. */
   async close(): Promise<void> {
-    this.closing.abort();
     await this.scanning;
+    clearTimeout(this.gathering);
+    this.gathering = undefined;
     await this.writes.run();
   }
 
@@ -88,18 +88,6 @@ export class Recorder implements StepRecorder {
   }
 
   private async write(): Promise<void> {
-    await sleep(GATHER_MS, undefined, { signal: this.closing.signal }).catch(() => {});
-    this.isGathering = false;
-    await persistently(async () => {
-      await this.writeOnce().catch((error: unknown) => {
-        this.isBehind = true;
-        throw error;
-      });
-      this.isBehind = false;
-    }, this.options.signal);
-  }
-
-  private async writeOnce(): Promise<void> {
     const { claim, trajectoryId } = this.options;
     const { task, opening } = this;
     if (task !== null) {
