@@ -1,10 +1,11 @@
-import { beforeAll, beforeEach, expect, it } from "vitest";
+import { beforeAll, beforeEach, expect, it, onTestFinished } from "vitest";
 import { db } from "@/lib/db/client";
 import { QUEUES } from "@/lib/runs/queues";
 import { addInstantSuite, FIX } from "@/test/instant-suite";
 import { finished, submit, useInstance } from "@/test/pipeline";
 import { CALL_USD, scriptedConfig } from "@/test/scripted-config";
 import { byTurn, SUBMIT } from "@/test/scripted-model";
+import { startWorker } from "@/worker";
 import { processes, sandboxFolders, startWorkerProcess, until } from "./support";
 
 useInstance();
@@ -19,6 +20,12 @@ const isRunning = (command) => processes().some((found) => found.command === com
 
 /** A model whose first conversation hangs in a command; later ones fix the bug. */
 const hangingOnce = () => scriptedConfig([{ command: "sleep 987" }, { command: FIX }, SUBMIT]);
+
+/** One that gets no signal needs no process of its own, which is slow to start. */
+async function startSteadyWorker() {
+  const worker = await startWorker({ slots: 2 });
+  onTestFinished(() => worker.stop());
+}
 
 /** Spares the wait until a silent worker counts as lost. The soak sits through it. */
 async function letAnHourPass() {
@@ -44,7 +51,7 @@ it("loses nothing when a worker is killed, in an attempt or in a scoring", async
   expect(sandboxFolders()).not.toEqual([]);
 
   await letAnHourPass();
-  await startWorkerProcess();
+  await startSteadyWorker();
 
   const [again] = (await finished(workingId)).trials;
   expect(again).toMatchObject({ verdict: "PASS", attempts: 2, steps: 2 });
@@ -66,7 +73,7 @@ it("does not let a worker that was only paused overwrite its successor's result"
   paused.child.kill("SIGSTOP");
   lateReply.open();
   await letAnHourPass();
-  await startWorkerProcess();
+  await startSteadyWorker();
   expect((await finished(id)).trials).toMatchObject([{ verdict: "PASS", attempts: 2 }]);
 
   paused.child.kill("SIGCONT");
@@ -95,7 +102,7 @@ it("finishes its attempt on SIGTERM, and takes no new one", async () => {
 
   expect(await ended).toMatchObject({ code: 0 });
   expect(server.requests).toHaveLength(2);
-  await startWorkerProcess();
+  await startSteadyWorker();
   expect((await finished(id)).trials).toMatchObject(Array(2).fill({ verdict: "PASS", attempts: 1 }));
 });
 
@@ -108,12 +115,12 @@ it("hands its trial back on Ctrl-C, and leaves nothing running", async () => {
 
   expect(await trialOf(id)).toMatchObject({ state: "waiting", verdict: null, costUsd: CALL_USD });
   expect(isRunning("sleep 987")).toBe(false);
-  await startWorkerProcess();
+  await startSteadyWorker();
   expect((await finished(id)).trials).toMatchObject([{ verdict: "PASS", attempts: 2 }]);
 });
 
 it("ends a trial as ERROR once the queue has given its job up", async () => {
-  await startWorkerProcess();
+  await startSteadyWorker();
   const id = await submit({ ...ONE_TRIAL, ...(await hangingOnce()).config });
   await until(() => isRunning("sleep 987")).toBe(true);
 
