@@ -266,10 +266,12 @@ test("the API, badges and link previews give the published figures", async ({ pa
   expect((await image.body()).toString("latin1", 1, 4)).toBe("PNG");
 });
 
-test("a chosen theme is kept", async ({ page }) => {
+test("a chosen theme is kept, on a 404 page too", async ({ page }) => {
   await open(page, "/methods");
   await page.getByRole("button", { name: "Switch between light and dark" }).click();
   await page.reload();
+  await expect(page.locator("body")).toHaveCSS("background-color", "rgb(14, 16, 19)");
+  await page.goto("/leaderboards/nope");
   await expect(page.locator("body")).toHaveCSS("background-color", "rgb(14, 16, 19)");
 });
 

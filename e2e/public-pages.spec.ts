@@ -1,7 +1,7 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
 import { db } from "@/lib/db/client";
-import { storeRun } from "@/test/boards";
+import { storeEmptyRun, storeRun } from "@/test/boards";
 import { MADE_UP, useMadeUpSuites } from "./support/boards";
 import { baselineRun } from "./support/instance";
 
@@ -20,6 +20,12 @@ async function hiddenEntry() {
   const id = await storeRun({ suiteId: MADE_UP.ddbench, model: "hidden", trial: () => "PASS" });
   await db.entry.update({ where: { id }, data: { hiddenReason: "It looked up the fixes." } });
   return `/entries/${id}`;
+}
+
+async function damagedRun() {
+  const { runId } = await storeEmptyRun({ suiteId: MADE_UP.ddbench, model: "damaged" });
+  await db.run.update({ where: { id: runId }, data: { config: {} } });
+  return `/runs/${runId}`;
 }
 
 /** The pages of runs, trials and trajectories are checked in inspector.spec.ts. */
@@ -50,14 +56,17 @@ const PAGES = {
   "set-up": "/setup",
   "unknown filter": "/leaderboards/ddbench?system=nope",
   "not found": "/nope",
+  error: damagedRun,
 };
+const STATUSES = { "not found": 404, error: 500 };
 
 for (const [name, address] of Object.entries(PAGES)) {
   test(`${name}: axe finds nothing, light on a desktop or dark on a phone`, async ({ page, request }) => {
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));
     const response = await page.goto(typeof address === "string" ? address : await address(request));
-    expect(response.status()).toBe(name === "not found" ? 404 : 200);
+    expect(response.status()).toBe(STATUSES[name] ?? 200);
+    if (name === "error") await expect(page).toHaveTitle("Error · Faultline");
     if (/charts|both/.test(name)) await page.getByRole("application").first().waitFor();
     const withDownload = "section:has([aria-label^=Download][aria-label$=CSV]) table";
     await expect(page.locator(`table:not(${withDownload})`), "tables with no download").toHaveCount(0);

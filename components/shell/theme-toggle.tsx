@@ -1,6 +1,6 @@
 "use client";
 
-import type { ReactElement } from "react";
+import { useLayoutEffect, type ReactElement } from "react";
 import { THEME_KEY } from "./theme";
 
 function toggleTheme(): void {
@@ -11,7 +11,18 @@ function toggleTheme(): void {
   else localStorage.setItem(THEME_KEY, dataset.theme);
 }
 
+/** Next.js renders error pages and most 404 pages in the browser alone, where `THEME_SCRIPT` does not run. */
+function restoreTheme(): void {
+  try {
+    const theme = localStorage.getItem(THEME_KEY);
+    if (theme) document.documentElement.dataset.theme = theme;
+  } catch {
+    // The browser keeps no storage, so no theme was chosen.
+  }
+}
+
 export function ThemeToggle(): ReactElement {
+  useLayoutEffect(restoreTheme, []);
   return (
     <button
       type="button"
