@@ -62,8 +62,7 @@ function RankingNotes({ board: { suite, view, cases, ranked } }: { board: Board 
         {plural(cases.length, "case")}, with 95% Wilson intervals. ≈ marks a rate that cannot be told from its
         column&rsquo;s leader (exact McNemar test, p ≥ 0.05).
         {leader && ` The p column is against ${names.get(leader.entry.id)}${mode}.`}
-        {untested &&
-          " Where it is empty only sums are known, and ≈ marks a gap too small to be significant."}{" "}
+        {untested && " Where it is empty only sums are known, and ≈ marks a gap too small to be significant."}{" "}
         <Link href="/methods#statistics" className="link">
           How to read this
         </Link>
