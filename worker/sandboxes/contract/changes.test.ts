@@ -123,6 +123,12 @@ describe.each(sandboxKinds)("changes in the %s sandbox", (kind) => {
     expect(new Set(parsePatch(patch).map(({ status }) => status))).toEqual(new Set(["deleted"]));
   });
 
+  it("never reads through a link above the workspace", async () => {
+    const staging = "mkdir -p outer/etc && echo a >outer/etc/file";
+    const { paths } = await afterWork("rm -r outer; ln -s / outer", { root: "/workspace/outer/etc" }, staging);
+    expect(paths).toEqual(["file"]);
+  });
+
   it("gives each step's own changes", async () => {
     const sandbox = await copy();
     const tracker = await sandbox.track(WORKSPACE);

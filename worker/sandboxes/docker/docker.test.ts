@@ -120,6 +120,26 @@ describe.runIf(sandboxKinds.includes("docker"))("Docker", () => {
     }
   });
 
+  it("throws, and gives no exit code, when its container is stopped under a command", async () => {
+    const trial = randomUUID();
+    const sandbox = await host().start(await host().image({ pull: TEST_IMAGE }), { cwd: "/" }, { trial });
+    onTestFinished(() => sandbox.dispose());
+    const outcome = sandbox.exec("sleep 600", { timeoutMs: 600_000 }).catch(String);
+    const docker = new Docker();
+    const [{ Id }] = await docker.listContainers({ filters: { label: [`faultline.trial=${trial}`] } });
+    await docker.getContainer(Id).kill();
+    expect(await outcome).toContain("container has stopped");
+  });
+
+  it("blames a command's lack of space on the machine only if its disk is full", async () => {
+    const sandbox = await startSandbox(host());
+    const fail = () => sandbox.exec("echo 'No space left on device'; false", { timeoutMs: 60_000 });
+    expect(await fail()).toMatchObject({ code: 1 });
+    // No test may fill the machine's disk, so this sandbox's df is made to report a full one.
+    await sandbox.writeFiles([{ path: "/usr/bin/df", content: "#!/bin/sh\necho 0\n", mode: 0o755 }]);
+    await expect(fail()).rejects.toThrow("The disk that holds the sandboxes is full.");
+  });
+
   it("removes what it could not dispose of, once Docker is back", async () => {
     const { host, cut, mend } = await remoteHost();
     const image = await host.image({ pull: TEST_IMAGE });
