@@ -2,7 +2,6 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactElement } from "react";
 import { Downloads } from "@/components/leaderboard/downloads";
-import { hrefWith } from "@/components/run/href";
 import { RunsTable } from "@/components/run/runs-table";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -14,6 +13,7 @@ import { currentViewer } from "@/lib/accounts/session";
 import { isProblem } from "@/lib/errors";
 import { readSearch, type SearchProps } from "@/lib/http/search-params";
 import { allSuites } from "@/lib/inspection/suite-list";
+import { withParams } from "@/lib/leaderboard/query";
 import { listRuns } from "@/lib/runs/views";
 
 export const metadata: Metadata = { title: "Runs" };
@@ -31,7 +31,7 @@ export default async function RunsPage(props: SearchProps): Promise<ReactElement
       isProblem(error) ? notFound() : Promise.reject(error),
     ),
   ]);
-  const href = (change: Record<string, string | undefined>): string => hrefWith("/runs", { ...filter, ...change });
+  const href = (change: Record<string, string | undefined>): string => withParams("/runs", { ...filter, ...change });
   const filtered = Object.values(filter).some(Boolean);
   const suiteTabs = [undefined, ...suites.map(({ id }) => id)].map((suite) => ({
     label: suite ?? "All suites",
@@ -71,7 +71,7 @@ export default async function RunsPage(props: SearchProps): Promise<ReactElement
         {ownerTabs && <Tabs label="Owner" variant="segmented" tabs={ownerTabs} />}
         {runs.items.length > 0 && (
           <span className="ml-auto flex">
-            <Downloads name="Runs" href={hrefWith("/runs/download", filter)} />
+            <Downloads name="Runs" href={withParams("/runs/download", filter)} />
           </span>
         )}
       </div>

@@ -12,11 +12,13 @@ interface ApiButtonProps extends ButtonLook {
   body?: object;
   /** A question to ask first, for what cannot be undone. */
   confirm?: string;
+  /** Where to go afterwards, if the call removes what the page shows. */
+  leaveFor?: string;
   children: ReactNode;
 }
 
 /** Makes one call to the API, then shows the page anew. */
-export function ApiButton({ method, path, body, confirm, children, ...look }: ApiButtonProps): ReactElement {
+export function ApiButton({ method, path, body, confirm, leaveFor, children, ...look }: ApiButtonProps): ReactElement {
   const router = useRouter();
   const { run, pending, failure } = useAction();
   const hydrated = useHydrated();
@@ -24,7 +26,8 @@ export function ApiButton({ method, path, body, confirm, children, ...look }: Ap
   async function act(): Promise<void> {
     if (confirm && !window.confirm(confirm)) return;
     await callApi(method, path, { body });
-    router.refresh();
+    if (leaveFor) router.replace(leaveFor);
+    else router.refresh();
   }
 
   return (

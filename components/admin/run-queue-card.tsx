@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
 import { ApiButton } from "@/components/accounts/api-button";
+import { isActive } from "@/components/run/progress";
 import { Badge, ProvenanceBadge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
@@ -38,7 +39,6 @@ export function RunQueueCard({ title, empty, queue }: { title: string; empty: st
 
 function RunRow({ run }: { run: RunView }): ReactElement {
   const { id, name, trials, approved } = run;
-  const isActive = run.status === "queued" || run.status === "running";
   return (
     <tr>
       <td className="wrap-anywhere">
@@ -69,7 +69,7 @@ function RunRow({ run }: { run: RunView }): ReactElement {
             Approve
           </ApiButton>
         )}
-        {isActive ? (
+        {isActive(run) ? (
           <ApiButton method="POST" path={`runs/${id}/cancel`} confirm={`Cancel "${name}"?`}>
             Cancel
           </ApiButton>

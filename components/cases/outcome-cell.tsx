@@ -6,7 +6,7 @@ import type { Verdict } from "@/lib/benchmarks/benchmark";
 import { paths } from "@/lib/leaderboard/query";
 import type { Outcome } from "@/lib/leaderboard/results";
 
-export function verdictOf({ trials, passed }: Outcome): Verdict {
+function verdictOf({ trials, passed }: Outcome): Verdict {
   if (trials === 0) return "ERROR";
   return passed > 0 ? "PASS" : "FAIL";
 }

@@ -14,7 +14,7 @@ function noteOn({ openWeights, variant, owner }: EntryInfo): string {
   return joined([weights, variant, owner && `by ${owner}`]);
 }
 
-export function EntryLink({ entry }: { entry: EntryInfo }): ReactElement {
+function EntryLink({ entry }: { entry: EntryInfo }): ReactElement {
   const details = joined(Object.entries(entry.details).map(([label, value]) => `${label}: ${value}`));
   return (
     <Link href={paths.entry(entry.id)} title={details || undefined} className="quiet-link font-medium wrap-anywhere">

@@ -27,7 +27,7 @@ export function Missing({ children = "–", title }: { children?: ReactNode; tit
 }
 
 /** A rate as a dot on a scale of 0 to 100%, inside its interval. */
-export function IntervalBar({ tally, quiet }: { tally: Tally; quiet?: boolean }): ReactElement {
+function IntervalBar({ tally, quiet }: { tally: Tally; quiet?: boolean }): ReactElement {
   const [low, high] = tally.interval;
   return (
     <span aria-hidden className="relative block h-2.5 max-md:hidden">

@@ -11,12 +11,12 @@ import type { Term } from "@/lib/benchmarks/benchmark";
 import { invalidFields, Problem, type ProblemCode } from "@/lib/errors";
 import type { ErrorBody } from "@/lib/http/respond";
 import { megabytes } from "@/lib/input/limits";
-import { hrefWith } from "./href";
+import { withParams } from "@/lib/leaderboard/query";
 
 const MOST_LINKS = 20;
 
 async function upload(file: File, options: Record<string, string>): Promise<Imported> {
-  const url = hrefWith("/api/v1/imports", { ...options, filename: file.name });
+  const url = withParams("/api/v1/imports", { ...options, filename: file.name });
   const reply = await fetch(url, {
     method: "POST",
     body: file,

@@ -6,7 +6,6 @@ import { canManageRun, isAdmin } from "@/lib/accounts/access";
 import type { Viewer } from "@/lib/accounts/viewer";
 import type { Benchmark } from "@/lib/benchmarks/benchmark";
 import type { RunView } from "@/lib/runs/views";
-import { DeleteButton } from "./delete-button";
 import { isActive } from "./progress";
 import { RetryForm } from "./retry-form";
 
@@ -76,11 +75,15 @@ export function RunActions({ run, viewer, benchmark, exportable }: RunActionsPro
               {imported ? "Rescore" : "Regrade"}
             </ApiButton>
           )}
-          <DeleteButton
+          <ApiButton
+            method="DELETE"
             path={path}
-            question="Delete this run and all its trials? This cannot be undone."
-            then="/runs"
-          />
+            variant="danger"
+            confirm="Delete this run and all its trials? This cannot be undone."
+            leaveFor="/runs"
+          >
+            Delete
+          </ApiButton>
         </>
       )}
     </>

@@ -14,9 +14,9 @@ import { count, usd } from "@/lib/format";
 import type { Page } from "@/lib/http/page";
 import type { GridCell } from "@/lib/inspection/run-figures";
 import { flaggedMetrics } from "@/lib/leaderboard/list-fields";
+import { withParams } from "@/lib/leaderboard/query";
 import type { TrialFilter, TrialView } from "@/lib/runs/trial-views";
 import type { RunView } from "@/lib/runs/views";
-import { hrefWith } from "./href";
 import { TrialGrid } from "./trial-grid";
 
 interface TrialsCardProps {
@@ -81,8 +81,8 @@ function TrialsTable({ run, info, trials }: Pick<TrialsCardProps, "run" | "info"
 export function TrialsCard({ run, info, filter, cells, trials, findingCounts }: TrialsCardProps): ReactElement {
   const path = `/runs/${run.id}`;
   const href = (change: Omit<TrialFilter, "limit">): string =>
-    hrefWith(path, { ...filter, cursor: undefined, ...change });
-  const download = hrefWith(`${path}/download`, { ...filter, cursor: undefined });
+    withParams(path, { ...filter, cursor: undefined, ...change });
+  const download = withParams(`${path}/download`, { ...filter, cursor: undefined });
   const { total, pass, fail, error } = run.trials;
   const verdicts = (
     [

@@ -1,5 +1,7 @@
-import type { z } from "zod";
+import { z } from "zod";
 import { type FieldErrors, invalidFields } from "@/lib/errors";
+
+export const IdParams = z.object({ id: z.uuid() });
 
 /** Throws a Problem that names each wrong field. */
 export function parseFields<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {

@@ -11,8 +11,6 @@ import { permitTrial } from "./access";
 
 // A trial's evidence as the API gives it.
 
-export const IdParams = z.object({ id: z.uuid() });
-
 export const Ordinal = z.coerce.number().pipe(z.int32().positive());
 
 export const AttemptQuery = z.object({ attempt: Ordinal.optional().describe("Default: the newest.") });

@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import { cache, type ReactElement } from "react";
-import { DeleteButton } from "@/components/run/delete-button";
+import { ApiButton } from "@/components/accounts/api-button";
 import { DiffCard } from "@/components/trial/diff/diff-card";
 import { Menu } from "@/components/trial/menu";
 import { ReplayForm } from "@/components/trial/replay-form";
@@ -90,7 +90,15 @@ export default async function TrajectoryPage(props: Props): Promise<ReactElement
               </Menu>
             )}
             {manages && (
-              <DeleteButton path={`trajectories/${upload.id}`} question="Delete this trajectory?" then="/import" />
+              <ApiButton
+                method="DELETE"
+                path={`trajectories/${upload.id}`}
+                variant="danger"
+                confirm="Delete this trajectory?"
+                leaveFor="/import"
+              >
+                Delete
+              </ApiButton>
             )}
           </>
         }

@@ -1,5 +1,5 @@
+import { IdParams } from "@/lib/http/parse";
 import { route } from "@/lib/http/route";
-import { IdParams } from "@/lib/inspection/evidence";
 import { deleteUpload, requireUpload, UploadSchema, viewOfUpload } from "@/lib/trajectories/uploads";
 
 export const GET = route({

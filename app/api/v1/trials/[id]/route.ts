@@ -1,6 +1,6 @@
 import { Problem } from "@/lib/errors";
+import { IdParams } from "@/lib/http/parse";
 import { route } from "@/lib/http/route";
-import { IdParams } from "@/lib/inspection/evidence";
 import { getTrial } from "@/lib/runs/trial-views";
 import { TrialSchema } from "@/lib/runs/view-schemas";
 

@@ -1,10 +1,10 @@
-import { z } from "zod";
 import { withdrawInvitation } from "@/lib/accounts/invitations";
+import { IdParams } from "@/lib/http/parse";
 import { route } from "@/lib/http/route";
 
 export const DELETE = route({
   summary: "Withdraw an invitation",
   access: "admin",
-  params: z.object({ id: z.uuid() }),
+  params: IdParams,
   handler: ({ viewer, params }) => withdrawInvitation(viewer, params.id),
 });

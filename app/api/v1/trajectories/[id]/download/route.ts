@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { download } from "@/lib/http/download";
+import { IdParams } from "@/lib/http/parse";
 import { route } from "@/lib/http/route";
 import { permitTrajectory } from "@/lib/inspection/access";
-import { IdParams, writableTrajectory } from "@/lib/inspection/evidence";
+import { writableTrajectory } from "@/lib/inspection/evidence";
 import { WRITABLE_FORMATS } from "@/lib/trajectories/trajectory";
 import { WRITERS } from "@/lib/trajectories/write";
 

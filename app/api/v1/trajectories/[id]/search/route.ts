@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { IdParams } from "@/lib/http/parse";
 import { route } from "@/lib/http/route";
 import { permitTrajectory } from "@/lib/inspection/access";
-import { IdParams } from "@/lib/inspection/evidence";
 import { searchSteps } from "@/lib/trajectories/queries";
 
 export const GET = route({

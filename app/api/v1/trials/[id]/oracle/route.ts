@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { IdParams } from "@/lib/http/parse";
 import { plainText } from "@/lib/http/respond";
 import { route } from "@/lib/http/route";
-import { IdParams, Ordinal, trialOracleOutput } from "@/lib/inspection/evidence";
+import { Ordinal, trialOracleOutput } from "@/lib/inspection/evidence";
 
 export const GET = route({
   summary: "Get the output of a trial's scoring",

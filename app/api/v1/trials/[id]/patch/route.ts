@@ -1,6 +1,7 @@
+import { IdParams } from "@/lib/http/parse";
 import { plainText } from "@/lib/http/respond";
 import { route } from "@/lib/http/route";
-import { AttemptQuery, IdParams, trialPatch } from "@/lib/inspection/evidence";
+import { AttemptQuery, trialPatch } from "@/lib/inspection/evidence";
 
 export const GET = route({
   summary: "Get a trial's patch",
