@@ -24,6 +24,7 @@ it("prints ddbench.eval/v1, and exits with the verdict", async () => {
     schema: "ddbench.eval/v1",
     verdict: "PASS",
     exit_codes: [0, 0],
+    runs: [{ log: "logs/oracle-1.log" }, { log: "logs/oracle-2.log" }],
     patch_file: "good.diff",
   });
   expect(readFileSync(path.join(cwd, "logs/oracle-2.log"), "utf8")).toBe("secret words\n");

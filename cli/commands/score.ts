@@ -28,12 +28,17 @@ export function register(program: Command): void {
     .action(scorePatch);
 }
 
-async function writeLogs(folder: string, logs: ScoreLog[]): Promise<void> {
+/** Gives the file that decided each run: the oracle's, or the build's where that failed. */
+async function writeLogs(folder: string, logs: ScoreLog[]): Promise<string[]> {
   const counts = new Map<string, number>();
-  for (const { kind, text } of logs) {
+  const deciding: string[] = [];
+  for (const { kind, text, exitCode } of logs) {
     counts.set(kind, (counts.get(kind) ?? 0) + 1);
-    await writeFile(path.join(folder, `${kind}-${counts.get(kind)}.log`), text);
+    const file = path.join(folder, `${kind}-${counts.get(kind)}.log`);
+    await writeFile(file, text);
+    if (kind === "oracle" || (kind === "build" && exitCode !== 0)) deciding.push(file);
   }
+  return deciding;
 }
 
 function scoreOnHost(
@@ -67,12 +72,14 @@ async function scorePatch(suiteId: string, caseName: string, options: ScoreOptio
   const patch = patchFromFile(await readInput(options.patch));
   if (options.logDir) await mkdir(options.logDir, { recursive: true });
   const { verdict, reason, detail, flags, findings, logs } = await scoreOnHost(suiteId, caseName, patch, options);
-  if (options.logDir) await writeLogs(options.logDir, logs);
+  const logFiles = options.logDir ? await writeLogs(options.logDir, logs) : [];
+  const { runs } = detail as { runs?: object[] };
 
   note(`${verdict}: ${reason}`);
   const record = {
     ...detail,
     verdict,
+    runs: runs?.map((run, index) => ({ ...run, log: logFiles[index] ?? null })),
     patch_file: options.patch,
     log_dir: options.logDir ?? null,
     reason,
