@@ -13,7 +13,11 @@ const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/
 const npm = (cwd, ...args) => execFileSync("npm", args, { cwd, env, encoding: "utf8", stdio: ["ignore", "pipe", 2] });
 
 const SOURCES = {
-  tarball: (folder) => path.join(folder, npm(root, "pack", "--loglevel=error", "--pack-destination", folder).trim()),
+  tarball: (folder) => {
+    // The file's name is npm's last line, after the banner of the prepare script.
+    const printed = npm(root, "pack", "--loglevel=error", "--pack-destination", folder);
+    return path.join(folder, printed.trim().split("\n").at(-1));
+  },
   git: () => `git+${pathToFileURL(root)}`,
 };
 
