@@ -117,7 +117,9 @@ test("these pages fit a phone, pass axe, and run under the content security poli
   for (const path of ["/login", "/api-reference"]) await page.goto(path).then(check);
   await logIn(page, "admin");
   await openForm(page).then(check);
-  for (const path of ["/account", "/admin", "/admin/people", "/admin/suites"]) await page.goto(path).then(check);
+  for (const path of ["/account", "/admin", "/admin/suites", "/admin/people"]) await page.goto(path).then(check);
+  const accounts = page.getByRole("table", { name: "Accounts" });
+  expect(await accounts.evaluate((table) => table.scrollWidth - table.parentElement.clientWidth)).toBe(0);
   expect(complaints).toEqual([]);
 
   for (const path of ["/", "/leaderboards/ddbench", "/api/v1/openapi.json", "/api/v1/no-such-route"]) {

@@ -8,10 +8,12 @@ import { ApiSwitch } from "./api-switch";
 import { Actions, ActionsHeading, Detail } from "./cells";
 import { ResetLinkButton } from "./link-makers";
 
+const STACKED_WHEN_NARROW = "flex-wrap items-center gap-x-4 gap-y-2 max-md:flex max-md:px-4 max-md:py-3 max-md:*:p-0";
+
 export function AccountsTable({ accounts }: { accounts: Account[] }): ReactElement {
   return (
-    <Table label="Accounts" className="min-w-2xl">
-      <thead>
+    <Table label="Accounts" className="md:min-w-2xl">
+      <thead className="max-md:sr-only">
         <tr>
           <th>Account</th>
           <th>Joined</th>
@@ -32,16 +34,21 @@ function AccountRow({ id, name, email, role, trusted, suspended, hasGithub, crea
   const path = `admin/accounts/${id}`;
   const otherRole = role === "admin" ? "member" : "admin";
   return (
-    <tr>
-      <td className="min-w-48 wrap-anywhere">
+    <tr className={STACKED_WHEN_NARROW}>
+      <td className="min-w-48 basis-full wrap-anywhere">
         <span className="font-medium">{name}</span> {role === "admin" && <Badge tone="accent">admin</Badge>}{" "}
         {suspended && <Badge tone="fail">suspended</Badge>} {hasGithub && <Badge>GitHub</Badge>}
         <Detail>{email}</Detail>
       </td>
-      <td className="whitespace-nowrap text-muted">{dateTime(createdAt)}</td>
+      <td className="whitespace-nowrap text-muted">
+        <span className="md:hidden">Joined </span>
+        {dateTime(createdAt)}
+      </td>
       <td>
         {role === "admin" ? (
-          <span className="text-muted">Always</span>
+          <span className="text-muted">
+            Always<span className="md:hidden"> trusted</span>
+          </span>
         ) : (
           <ApiSwitch path={path} field="trusted" on={trusted} label="Trusted" />
         )}
