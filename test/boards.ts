@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Facets, Verdict } from "@/lib/benchmarks/benchmark";
+import { benchmarkOf } from "@/lib/benchmarks/registry";
 import { db } from "@/lib/db/client";
 import type { Prisma } from "@/lib/db/generated/client";
 import { recountEntry } from "@/lib/leaderboard/aggregate";
@@ -51,7 +52,9 @@ export async function storeEmptyRun({
   const key = `${model} ${entry?.variant}`;
   const entryId = await ensureEntry(db, { suiteId, key, model, agent: "mini", provenance: "executed", ...entry });
   const { id: submissionId } = await db.submission.create({ data: {} });
-  const config = { name: model, suite: suiteId, agent: { kind: "mini" }, modes: [], limits: {} };
+  const { benchmark } = await db.suite.findUniqueOrThrow({ where: { id: suiteId } });
+  const limits = benchmarkOf(benchmark).info.standardLimits;
+  const config = { name: model, suite: suiteId, agent: { kind: "mini" }, modes: [], limits };
   const ended = { status: "done", approvedAt: new Date(), finishedAt: new Date() } as const;
   const { id: runId } = await db.run.create({
     data: { submissionId, suiteId, entryId, name: model, config, unrankedReasons: [], ...ended, ...run },
