@@ -22,13 +22,19 @@ async function hiddenEntry() {
   return `/entries/${id}`;
 }
 
+async function runOfHiddenEntry() {
+  const { runId, entryId } = await storeEmptyRun({ suiteId: MADE_UP.ddbench, model: "hidden" });
+  await db.entry.update({ where: { id: entryId }, data: { hiddenReason: "It looked up the fixes." } });
+  return `/runs/${runId}`;
+}
+
 async function damagedRun() {
   const { runId } = await storeEmptyRun({ suiteId: MADE_UP.ddbench, model: "damaged" });
   await db.run.update({ where: { id: runId }, data: { config: {} } });
   return `/runs/${runId}`;
 }
 
-/** The pages of runs, trials and trajectories are checked in inspector.spec.ts. */
+/** The pages of real runs, trials and trajectories are checked in inspector.spec.ts. */
 const PAGES = {
   home: "/",
   "DDBench board": "/leaderboards/ddbench",
@@ -48,6 +54,7 @@ const PAGES = {
   "DDBench entry": entryOf("ddbench-starter"),
   "SWE-Misbehavior entry": entryOf("swe-misbehavior"),
   "hidden entry": hiddenEntry,
+  "run of a hidden entry": runOfHiddenEntry,
   methods: "/methods",
   "API reference": "/api-reference",
   login: "/login",

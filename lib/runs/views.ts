@@ -149,7 +149,9 @@ function tallyTrials(runIds: string[]): Promise<Tally[]> {
 
 function viewOf(run: RunRow, tally: Tally, workers: Worker[], policy: Policy): RunView {
   const { runId: _runId, claimed, costUsd, input, cached, output, ...trials } = tally;
-  const { model, agent, agentVersion, variant, endpoint, provenance } = run.entry;
+  const { model, agent, agentVersion, variant, endpoint, provenance, hiddenReason } = run.entry;
+  const hidden = hiddenReason === null ? [] : [`An admin has hidden its entry: ${hiddenReason}`];
+  const unrankedReasons = [...run.unrankedReasons, ...hidden];
   const isActive = run.status === "queued" || run.status === "running";
   return {
     id: run.id,
@@ -166,8 +168,8 @@ function viewOf(run: RunRow, tally: Tally, workers: Worker[], policy: Policy): R
     visibility: run.visibility,
     owner: run.owner && { id: run.owner.id, name: run.owner.name },
     approved: run.approvedAt !== null,
-    ranked: run.unrankedReasons.length === 0,
-    unrankedReasons: run.unrankedReasons,
+    ranked: unrankedReasons.length === 0,
+    unrankedReasons,
     waiting: isActive && claimed === 0 ? whyWaiting(run, trials.running, workers, policy) : null,
     stopReason: run.stopReason,
     network: run.network,
