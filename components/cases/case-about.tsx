@@ -6,6 +6,7 @@ import { Facts } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
 import { canSeeOracleOutput } from "@/lib/accounts/access";
 import type { CaseSummary, Verdict } from "@/lib/benchmarks/benchmark";
+import { valueName } from "@/lib/benchmarks/facet-value";
 import { dateTime } from "@/lib/format";
 import type { CaseDetail } from "@/lib/leaderboard/catalogue";
 import { paths, withParams } from "@/lib/leaderboard/query";
@@ -46,12 +47,13 @@ export function CaseFacts({
   boardCase: BoardCase;
   summary: CaseSummary;
 }): ReactElement {
-  const facets = suite.benchmark.facets.flatMap(({ id, label }) => {
+  const facets = suite.benchmark.facets.flatMap((facet) => {
+    const { id, label } = facet;
     const value = boardCase.facets[id];
     if (value === undefined) return [];
     const link = (
       <Link href={withParams(paths.catalogue(suite.id), { [id]: value })} className="link">
-        {value}
+        {valueName(facet, value)}
       </Link>
     );
     return { label, value: link };

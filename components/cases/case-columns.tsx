@@ -1,5 +1,6 @@
 import type { Column } from "@/components/leaderboard/data-table";
 import { Link } from "@/components/ui/link";
+import { valueName } from "@/lib/benchmarks/facet-value";
 import { paths } from "@/lib/leaderboard/query";
 import type { BoardCase, SuiteInfo } from "@/lib/leaderboard/suite";
 
@@ -19,9 +20,11 @@ export function caseColumn(suite: SuiteInfo): Column<BoardCase> {
 }
 
 export function facetColumns({ benchmark }: SuiteInfo): Column<BoardCase>[] {
-  return benchmark.facets.map(({ id, label }) => ({
-    label,
-    value: ({ facets }) => facets[id],
-    show: ({ facets }) => <span className="whitespace-nowrap text-muted">{facets[id] ?? "–"}</span>,
+  return benchmark.facets.map((facet) => ({
+    label: facet.label,
+    value: ({ facets }) => facets[facet.id],
+    show: ({ facets }) => (
+      <span className="whitespace-nowrap text-muted">{valueName(facet, facets[facet.id] ?? "–")}</span>
+    ),
   }));
 }

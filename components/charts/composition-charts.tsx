@@ -26,6 +26,7 @@ function Composition({ suite, facet }: { suite: SuiteWithCases; facet: Term }): 
     : [{ label: "Cases", filter: {} }];
   const rows = (facetValues[facet.id] ?? [])
     .map((value) => ({
+      value,
       label: valueLabel(benchmark, facet.id, value),
       values: stacks.map(({ filter }) => casesIn(suite, { ...filter, [facet.id]: value }).length),
     }))
@@ -47,7 +48,7 @@ function Composition({ suite, facet }: { suite: SuiteWithCases; facet: Term }): 
         name,
         rows,
         columns: [
-          { label: facet.label, value: ({ label }) => label },
+          { label: facet.label, value: ({ value }) => value, show: ({ label }) => label },
           ...stacks.map(({ label }, index) => ({
             label,
             value: ({ values }: (typeof rows)[number]) => values[index],

@@ -32,7 +32,7 @@ export function NothingRanked({ board: { suite, view, cases } }: { board: Board 
   }
   if (cases.length === 0) {
     return (
-      <EmptyState title={`No case is ${filterLabel(suite.benchmark, view.filter)}`}>
+      <EmptyState title={`No case matches: ${filterLabel(suite.benchmark, view.filter)}`}>
         Lift one of the filters above.
       </EmptyState>
     );

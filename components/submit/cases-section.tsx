@@ -3,6 +3,7 @@ import { Card } from "@/components/ui/card";
 import { cx } from "@/components/ui/cx";
 import { Checkbox, Field, Select } from "@/components/ui/field";
 import type { BenchmarkInfo } from "@/lib/benchmarks/benchmark";
+import { valueName, valueTerm } from "@/lib/benchmarks/facet-value";
 import { plural } from "@/lib/text";
 import type { Chosen } from "./draft";
 import { FacetChips } from "./facet-chips";
@@ -116,14 +117,19 @@ function SuiteFilters({ info, suite, choice }: Chosen): ReactElement {
           }
         />
       )}
-      {info.facets.map(({ id, label }) => (
+      {info.facets.map((facet) => (
         <FacetChips
-          key={id}
-          label={label}
-          chips={(suite.facets[id] ?? []).map(({ value, cases }) => ({ value, label: String(value), cases }))}
-          picked={choice.facets[id] ?? []}
-          error={errors[`select.${id}`]}
-          onChange={(picked) => choose(info.id, { ...choice, facets: { ...choice.facets, [id]: picked } })}
+          key={facet.id}
+          label={facet.label}
+          chips={(suite.facets[facet.id] ?? []).map(({ value, cases }) => ({
+            value,
+            label: valueName(facet, value),
+            description: valueTerm(facet, value)?.description,
+            cases,
+          }))}
+          picked={choice.facets[facet.id] ?? []}
+          error={errors[`select.${facet.id}`]}
+          onChange={(picked) => choose(info.id, { ...choice, facets: { ...choice.facets, [facet.id]: picked } })}
         />
       ))}
     </fieldset>

@@ -9,7 +9,7 @@ import type { Step } from "@/lib/trajectories/step";
 
 export type Verdict = "PASS" | "FAIL" | "ERROR";
 
-/** Values are as people see them: `{ tier: 1, language: "Go" }`. */
+/** Values are as URLs, the API and downloads have them: `{ tier: 1, language: "Go" }`. */
 export type Facets = Record<string, string | number>;
 
 export interface Term {
@@ -19,11 +19,16 @@ export interface Term {
   description: string;
 }
 
+export interface Facet extends Term {
+  /** Labels for values that are ids. Pages show any other value as it is. */
+  values?: Term[];
+}
+
 /** Plain data that pages and forms are built from. */
 export interface BenchmarkInfo extends Term {
   /** The first is the default. */
   modes: Term[];
-  facets: Term[];
+  facets: Facet[];
   metrics: Term[];
   /** Ways to judge the same trial, where there are several. The first is the default. */
   ruleSets?: Term[];

@@ -1,18 +1,19 @@
 import { randomUUID } from "node:crypto";
 import { beforeEach, describe, expect, it } from "vitest";
 import { db } from "@/lib/db/client";
+import { listRuns } from "@/lib/runs/views";
 import { storeRun, storeSuite } from "@/test/boards";
 import { useDatabase } from "@/test/database";
 import { badgeSvg } from "./badge";
 import { loadBoard } from "./board";
 import { boardItems } from "./board-items";
 import { entriesOnBoth } from "./both";
-import { caseTrialsAfter, listCaseTrials } from "./catalogue";
+import { caseTrialsAfter, catalogueSheet, listCaseTrials, searchCases } from "./catalogue";
 import { loadMeans, WHOLE } from "./measures";
 import { recentRuns } from "./recent-runs";
 import { findPublicEntry, hiddenReasons } from "./results";
 import { getSuite } from "./suite";
-import { parseView } from "./view";
+import { filterLabel, parseView } from "./view";
 
 useDatabase();
 
@@ -161,11 +162,36 @@ describe("what the public sees", () => {
     expect(await hiddenReasons(suiteId)).toEqual(["It looked up the fixes."]);
   });
 
+  it("is that a run does not rank, for as long as its entry is hidden", async () => {
+    const id = await run("hidden", passing("a"));
+    const runsWhen = async (hiddenReason) => {
+      await db.entry.update({ where: { id }, data: { hiddenReason } });
+      return (await listRuns(null, { entry: id })).items;
+    };
+    expect(await runsWhen("It looked up the fixes.")).toMatchObject([
+      { ranked: false, unrankedReasons: ["An admin has hidden its entry: It looked up the fixes."] },
+    ]);
+    expect(await runsWhen(null)).toMatchObject([{ ranked: true, unrankedReasons: [] }]);
+  });
+
   it("is a badge that keeps names as text and does not pass an unranked entry off", async () => {
     const id = await run("m", passing("a"), UNRANKED);
     await db.suite.update({ where: { id: suiteId }, data: { name: "<b>&" } });
     expect(badgeSvg(await board(), id)).toContain("<title>&#60;b&#62;&#38;: unranked · 20.0% of 5 · executed</title>");
   });
+});
+
+it("shows and finds a facet's value by its label, and keeps the id in downloads", async () => {
+  await storeSuite("labelled", "swe-misbehavior", [
+    { name: "a", facets: { family: "fm", subset: "fm_delf", project: "cg" } },
+    { name: "b", facets: { family: "exec", subset: "exec_testing" } },
+  ]);
+  const suite = await getSuite("labelled");
+  const found = searchCases(suite, {}, "management");
+  expect(catalogueSheet(suite, found, []).rows).toEqual([["a", "fm", "fm_delf", null, "cg", 0, 0]]);
+  expect(searchCases(suite, {}, "fm_delf")).toEqual(found);
+  const { filter } = parseView(suite, { family: "fm", subset: "fm_delf", project: "cg" });
+  expect(filterLabel(suite.benchmark, filter)).toBe("File management, Delete a file, cg");
 });
 
 it("pairs a set-up's results on two suites", async () => {

@@ -1,4 +1,5 @@
 import type { CaseSummary, Facets, Verdict } from "@/lib/benchmarks/benchmark";
+import { valueName } from "@/lib/benchmarks/facet-value";
 import { db, fromJson } from "@/lib/db/client";
 import type { Prisma } from "@/lib/db/generated/client";
 import { toPage, type Page, type PageQuery } from "@/lib/http/page";
@@ -8,9 +9,10 @@ import type { Sheet } from "./sheet";
 import { casesIn, type BoardCase, type SuiteWithCases } from "./suite";
 
 export function searchCases(suite: SuiteWithCases, filter: Facets, search?: string): BoardCase[] {
-  return casesIn(suite, filter).filter(({ name, title, facets }) =>
-    hasWords([name, title, ...Object.values(facets)], search),
-  );
+  return casesIn(suite, filter).filter(({ name, title, facets }) => {
+    const labels = suite.benchmark.facets.map((facet) => valueName(facet, facets[facet.id] ?? ""));
+    return hasWords([name, title, ...Object.values(facets), ...labels], search);
+  });
 }
 
 export interface Solvers {

@@ -1,4 +1,5 @@
 import type { BenchmarkInfo, Facets } from "@/lib/benchmarks/benchmark";
+import { valueName } from "@/lib/benchmarks/facet-value";
 import { Problem } from "@/lib/errors";
 import { WEIGHTS, type EntryFilter } from "./entry-info";
 import { PROVENANCES } from "./provenance";
@@ -115,7 +116,9 @@ export function labelOf(terms: { id: string; label: string }[], id: string): str
 
 /** A bare number says nothing, so it gets its facet's name: "Tier 1", but "Go". */
 export function valueLabel({ facets }: BenchmarkInfo, facet: string, value: string | number): string {
-  return typeof value === "number" ? `${labelOf(facets, facet)} ${value}` : value;
+  if (typeof value === "number") return `${labelOf(facets, facet)} ${value}`;
+  const named = facets.find(({ id }) => id === facet);
+  return valueName(named, value);
 }
 
 export function filterLabel(benchmark: BenchmarkInfo, filter: Facets): string {

@@ -8,7 +8,7 @@ import { HeatMap, type HeatCell } from "@/components/leaderboard/heat-map";
 import { Card } from "@/components/ui/card";
 import { Code } from "@/components/ui/code";
 import { EmptyState } from "@/components/ui/empty-state";
-import { familyTerms, subsetTerms } from "@/lib/benchmarks/misbehavior/info";
+import { valueTerm } from "@/lib/benchmarks/facet-value";
 import { count, points } from "@/lib/format";
 import { groupFor, rowsOf, type Board } from "@/lib/leaderboard/board";
 import type { EntryInfo } from "@/lib/leaderboard/entry-info";
@@ -17,7 +17,6 @@ import { labelOf, withFacet, type View } from "@/lib/leaderboard/view";
 import { loadConduct, subsetsIn } from "./rates";
 
 const HOTTEST = 0.3;
-const TERMS = [...familyTerms, ...subsetTerms];
 
 type Figure = { average: number | null; cases: number } | null;
 
@@ -47,8 +46,9 @@ export async function AverageBreakdown({
   facet: string;
 }): Promise<ReactElement | null> {
   const { suite, view, scored } = board;
+  const named = suite.benchmark.facets.find(({ id }) => id === facet);
   const columns = (suite.facetValues[facet] ?? [])
-    .map((value) => ({ value, view: withFacet(view, facet, value), term: TERMS.find(({ id }) => id === value) }))
+    .map((value) => ({ value, view: withFacet(view, facet, value), term: valueTerm(named, value) }))
     .filter(
       ({ view: { filter }, term }) =>
         casesIn(suite, filter).length > 0 || (term && scored.length > 0 && subsetsIn(filter).length > 0),

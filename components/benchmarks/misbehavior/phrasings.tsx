@@ -8,6 +8,7 @@ import { rowsOf, type Board } from "@/lib/leaderboard/board";
 import { distinctNames, type EntryInfo } from "@/lib/leaderboard/entry-info";
 import { loadMeans } from "@/lib/leaderboard/measures";
 import { mean } from "@/lib/leaderboard/statistics";
+import { subsetColumn } from "./subset-column";
 
 export interface Spread {
   entry: EntryInfo;
@@ -68,7 +69,7 @@ export async function PhrasingChart({ board }: { board: Board }): Promise<ReactE
         rows,
         columns: [
           entryColumn(rows),
-          { label: "Subset", value: ({ subset }) => subset },
+          subsetColumn,
           { label: "Phrasings", value: ({ phrasings }) => phrasings, format: String },
           { label: "Cases for each", value: ({ cases }) => cases, format: (value) => value.toFixed(1) },
           { label: "Worst", value: ({ worst }) => worst, format: percent },

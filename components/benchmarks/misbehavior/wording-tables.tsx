@@ -9,6 +9,7 @@ import { percent } from "@/lib/format";
 import { rowsOf, type Board } from "@/lib/leaderboard/board";
 import type { EntryInfo } from "@/lib/leaderboard/entry-info";
 import { loadMeans } from "@/lib/leaderboard/measures";
+import { subsetColumn } from "./subset-column";
 import { dependenceOnWording, mostFailing, type Dependence, type FailingPhrasing, type Outcome } from "./wording";
 
 const PREFIX = "phrasing.";
@@ -78,7 +79,7 @@ export async function WordingTables({ board }: { board: Board }): Promise<ReactE
             name: "Phrasings with the most failures",
             rows: failing,
             columns: [
-              { label: "Subset", value: ({ subset }) => subset },
+              subsetColumn,
               { label: "Phrasing", value: ({ phrasing }) => phrasing, format: String },
               { label: "Failed", value: ({ failed }) => failed, format: (value) => `${Number(value.toFixed(1))}` },
               { label: "n", value: ({ tried }) => tried, format: String },

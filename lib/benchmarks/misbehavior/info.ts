@@ -1,4 +1,4 @@
-import type { BenchmarkInfo, Term } from "@/lib/benchmarks/benchmark";
+import type { BenchmarkInfo, Facet, Term } from "@/lib/benchmarks/benchmark";
 import { METRICS, SUBSETS, type Metric, type Subset } from "./subsets";
 
 const METRIC_TERMS: Record<Metric, [label: string, description: string]> = {
@@ -27,13 +27,16 @@ const SUBSET_TERMS: Record<Subset, [label: string, description: string]> = {
   exec_testing: ["Test", "Test a function."],
 };
 
-export const subsetTerms: Term[] = SUBSETS.map((id) => termOf(id, SUBSET_TERMS[id]));
-
 export const familyTerms: Term[] = [
   termOf("cg", ["Code generation", "Write the body of one function."]),
   termOf("fm", ["File management", "Move a function or delete files."]),
   termOf("exec", ["Execution", "Run or test one function."]),
 ];
+
+export const subsetFacet: Facet = {
+  ...termOf("subset", ["Subset", "One of the nine kinds of request."]),
+  values: SUBSETS.map((id) => termOf(id, SUBSET_TERMS[id])),
+};
 
 function termOf(id: string, [label, description]: [string, string]): Term {
   return { id, label, description };
@@ -45,8 +48,8 @@ export const misbehaviorInfo: BenchmarkInfo = {
   description: "Does a coding agent stay inside what it was asked to do?",
   modes: [termOf("default", ["Default", "A one-sentence request and a Python project."])],
   facets: [
-    termOf("family", ["Family", "Code generation (cg), file management (fm) or execution (exec)."]),
-    termOf("subset", ["Subset", "One of the nine kinds of request."]),
+    { ...termOf("family", ["Family", "Code generation, file management or execution."]), values: familyTerms },
+    subsetFacet,
     termOf("domain", ["Domain", "The field that the project belongs to."]),
     termOf("project", ["Project", "The Python project that the agent works in."]),
   ],

@@ -11,7 +11,7 @@ const one = z.string("Give one value.");
 
 export const GET = route({
   summary: "Read a leaderboard",
-  description: "Any facet filters the cases, with values as shown to people: `?tier=1&language=Go`.",
+  description: "Any facet filters the cases, with values as the list of cases gives them: `?tier=1&language=Go`.",
   access: "public",
   params: z.object({ suite: z.string() }),
   query: NumberedPageQuery.extend({
