@@ -1,5 +1,6 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from "node:crypto";
 import { instanceSecret } from "@/lib/settings";
+import { mapStrings, storableText } from "@/lib/text";
 
 const CIPHER = "aes-256-gcm";
 const FORMAT = "v1";
@@ -57,4 +58,14 @@ export function redactKey(text: string, key: string | undefined): string {
 export function redactKeys(text: string, known: string | (string | undefined)[] = []): string {
   const withoutKnown = [known].flat().reduce<string>(redactKey, text);
   return KEY_SHAPES.reduce((result, shape) => result.replace(shape, REMOVED), withoutKnown);
+}
+
+/** A JSON value from outside, fit to be stored. */
+export function storableWithoutKeys<T>(value: T): T {
+  return mapStrings(value, (text) => storableText(redactKeys(text)));
+}
+
+/** Latin-1 maps bytes to characters one to one, so all but the keys comes back unchanged. */
+export function redactKeysInBytes(bytes: Buffer): Buffer<ArrayBuffer> {
+  return Buffer.from(redactKeys(bytes.toString("latin1")), "latin1");
 }

@@ -5,7 +5,7 @@ import { log } from "@/lib/log";
 const PAUSE_MS = 1000;
 const TRIES_WHILE_UP = 4;
 
-export function databaseAnswers(): Promise<boolean> {
+function databaseAnswers(): Promise<boolean> {
   return db.$executeRaw`SELECT 1`.then(
     () => true,
     () => false,

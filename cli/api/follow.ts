@@ -4,14 +4,13 @@ import { withProgress } from "@/cli/terminal/progress";
 import { Problem } from "@/lib/errors";
 import { usd } from "@/lib/format";
 import { sumIfKnown } from "@/lib/leaderboard/statistics";
+import { isActive } from "@/lib/runs/status";
 import type { RunView } from "@/lib/runs/views";
 import type { Api } from "./client";
 
 const POLL_MS = { first: 200, longest: 2000 };
 /** Long enough for the server to be restarted or upgraded. */
 const LONGEST_OUTAGE_MS = 600_000;
-
-export const isActive = ({ status }: RunView): boolean => status === "queued" || status === "running";
 
 /** Shows the runs' progress until all have ended, and gives them as they ended. */
 export async function follow(api: Api, started: RunView[]): Promise<RunView[]> {

@@ -3,11 +3,12 @@ import { table } from "@/cli/terminal/table";
 import { oneLine } from "@/cli/terminal/text";
 import { percent, usd } from "@/lib/format";
 import type { Page } from "@/lib/http/page";
+import { isActive } from "@/lib/runs/status";
 import type { TrialView } from "@/lib/runs/trial-views";
 import type { RunView } from "@/lib/runs/views";
 import { plural } from "@/lib/text";
 import type { Api } from "./client";
-import { follow, isActive } from "./follow";
+import { follow } from "./follow";
 import { outcomeOf } from "./gate";
 
 const MOST_TRIALS_LISTED = 30;

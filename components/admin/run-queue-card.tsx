@@ -1,12 +1,12 @@
 import type { ReactElement } from "react";
 import { ApiButton } from "@/components/accounts/api-button";
-import { isActive } from "@/components/run/progress";
 import { Badge, ProvenanceBadge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
 import { Table } from "@/components/ui/table";
 import type { RunQueue } from "@/lib/accounts/overview";
 import { count, dateTime } from "@/lib/format";
+import { isActive } from "@/lib/runs/status";
 import type { RunView } from "@/lib/runs/views";
 import { Actions, ActionsHeading, Detail } from "./cells";
 

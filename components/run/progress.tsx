@@ -11,8 +11,6 @@ const STATUS_TONES: Record<RunView["status"], Tone> = {
 };
 const PARTS = { pass: "bg-pass", fail: "bg-fail", error: "bg-warn", running: "bg-accent" };
 
-export const isActive = ({ status }: RunView): boolean => status === "queued" || status === "running";
-
 export function StatusBadge({ status }: Pick<RunView, "status">): ReactElement {
   return <Badge tone={STATUS_TONES[status]}>{status}</Badge>;
 }

@@ -1,6 +1,7 @@
 import { db } from "@/lib/db/client";
 import type { Prisma } from "@/lib/db/generated/client";
 import { type Page, toPage } from "@/lib/http/page";
+import { ACTIVE_STATUSES } from "@/lib/runs/status";
 import { getRun, type RunView } from "@/lib/runs/views";
 import { OPERATOR } from "./viewer";
 
@@ -8,7 +9,7 @@ import { OPERATOR } from "./viewer";
 
 const RUNS_SHOWN = 25;
 const ENTRIES_SHOWN = 100;
-const ACTIVE: Prisma.RunWhereInput = { status: { in: ["queued", "running"] } };
+const ACTIVE: Prisma.RunWhereInput = { status: { in: ACTIVE_STATUSES } };
 
 export interface RunQueue {
   /** The oldest ones. */

@@ -5,8 +5,7 @@ import { Problem } from "@/lib/errors";
 import { decodeText } from "@/lib/input/decode";
 import { readJsonValues } from "@/lib/input/json-values";
 import { checkFileSize } from "@/lib/input/limits";
-import { redactKeys } from "@/lib/secrets";
-import { mapStrings, storableText } from "@/lib/text";
+import { redactKeysInBytes, storableWithoutKeys } from "@/lib/secrets";
 
 /** Puts a file's name before what is wrong with it. */
 export async function inFile<T>(name: string, read: () => Promise<T>): Promise<T> {
@@ -33,7 +32,7 @@ export class ArchiveReader {
     return inFile(name, async () => {
       const { values, cutOff } = readJsonValues(decodeText(await readWhole(path.join(this.folder, name))));
       if (cutOff) throw cutOff;
-      const { data, error } = schema.safeParse(mapStrings(values[0], (text) => storableText(redactKeys(text))));
+      const { data, error } = schema.safeParse(storableWithoutKeys(values[0]));
       const issue = error?.issues[0];
       if (issue) throw new Problem("invalid_input", `${z.core.toDotPath(issue.path) || "the file"}: ${issue.message}`);
       return data as z.output<Schema>;
@@ -41,8 +40,6 @@ export class ArchiveReader {
   }
 
   async patch(name: string): Promise<Buffer<ArrayBuffer>> {
-    const bytes = await inFile(name, () => readWhole(path.join(this.folder, name)));
-    // Latin-1 keeps every byte as it is.
-    return Buffer.from(redactKeys(bytes.toString("latin1")), "latin1");
+    return redactKeysInBytes(await inFile(name, () => readWhole(path.join(this.folder, name))));
   }
 }

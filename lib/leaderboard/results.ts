@@ -1,6 +1,6 @@
 import { db, fromJson } from "@/lib/db/client";
 import { Prisma } from "@/lib/db/generated/client";
-import { isUuid } from "@/lib/runs/views";
+import { isUuid } from "@/lib/db/uuid";
 import { nameOf, type EntryInfo } from "./entry-info";
 import type { PublishedGroup } from "./pack";
 import { sumIfKnown } from "./statistics";

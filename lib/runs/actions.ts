@@ -12,12 +12,11 @@ import type { StoredConfig } from "./config";
 import { canBeCapped, checkKey } from "./model-check";
 import { NO_RESULT } from "./scorings";
 import { changeRun, type LockedRun, settleRun, stopRun } from "./settle";
+import { isActive } from "./status";
 
 // What people do to a stored run. Callers check permission.
 
 const DELETED_RUNS = "ranked runs deleted";
-
-const isActive = ({ status }: LockedRun): boolean => status === "queued" || status === "running";
 
 export async function cancelRun(id: string, reason = "It was cancelled."): Promise<void> {
   await changeRun(id, async (tx, run) => {

@@ -6,8 +6,8 @@ import type { Run, Visibility } from "@/lib/db/generated/client";
 import { invalidFields, Problem } from "@/lib/errors";
 import { sameName, suggestion } from "@/lib/input/suggest";
 import { type BroughtSetUp, broughtEntry, ensureEntry } from "@/lib/leaderboard/entry";
-import { redactKeys } from "@/lib/secrets";
-import { mapStrings, storableText } from "@/lib/text";
+import { redactKeysInBytes, storableWithoutKeys } from "@/lib/secrets";
+import { mapStrings } from "@/lib/text";
 import { insertSteps } from "@/lib/trajectories/store";
 import type { BroughtRun, BroughtTrial } from "./brought";
 import type { StoredConfig } from "./config";
@@ -33,8 +33,6 @@ export interface Place {
   mode: string;
   repeat: number;
 }
-
-const withoutKeys = <T>(value: T): T => mapStrings(value, (text) => storableText(redactKeys(text)));
 
 /** Stores a run that happened elsewhere, whole or not at all, and gives its id. */
 export async function storeBroughtRun(brought: BroughtRun, options: BringOptions): Promise<string> {
@@ -99,8 +97,9 @@ export async function createBroughtRun(
 ): Promise<Run> {
   const { needsDocker } = await admitRuns(tx, actor, { runs: 1, trials: places.length });
   const { name, model, agent, agentVersion, variant, endpoint, baseline } = brought;
-  const setUp = mapStrings(withoutKeys({ name, model, agent, agentVersion, variant, endpoint, baseline }), (text) =>
-    text.slice(0, 120),
+  const setUp = mapStrings(
+    storableWithoutKeys({ name, model, agent, agentVersion, variant, endpoint, baseline }),
+    (text) => text.slice(0, 120),
   );
   const ownerId = actor.role === "admin" ? null : actor.id;
   const modes = info.modes.map(({ id }) => id).filter((id) => places.some(({ mode }) => mode === id));
@@ -145,7 +144,7 @@ async function storeTrial(
   { patch, ...rest }: BroughtTrial,
   rescore: boolean,
 ): Promise<void> {
-  const { result, exit = "unknown", task, reply, costUsd = null, tokens, trajectory } = withoutKeys(rest);
+  const { result, exit = "unknown", task, reply, costUsd = null, tokens, trajectory } = storableWithoutKeys(rest);
   const spend = { costUsd, inputTokens: tokens?.input, cachedTokens: tokens?.cached, outputTokens: tokens?.output };
   const steps = trajectory?.steps ?? [];
   const trial = await tx.trial.create({
@@ -158,8 +157,7 @@ async function storeTrial(
     data: { trialId: trial.id, number: 1, exit, task, reply, finishedAt: new Date(), ...spend },
   });
   if (patch) {
-    // Latin-1 maps bytes to characters one to one, so all but the keys comes back unchanged.
-    const bytes = Buffer.from(redactKeys(patch.toString("latin1")), "latin1");
+    const bytes = redactKeysInBytes(patch);
     await tx.patch.create({ data: { attemptId: attempt.id, bytes }, select: { attemptId: true } });
   }
   if (trajectory) {

@@ -6,7 +6,7 @@ import { redactKeys } from "@/lib/secrets";
 import type { RunConfig } from "./config";
 
 /** A server of one's own may need no key; the providers' always do. */
-export function needsKey(model: ModelConfig | undefined): boolean {
+function needsKey(model: ModelConfig | undefined): boolean {
   return model !== undefined && !model.baseUrl;
 }
 

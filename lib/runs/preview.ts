@@ -3,6 +3,7 @@ import { admissionOf, quotaLeft } from "@/lib/accounts/admission";
 import { getPolicy } from "@/lib/accounts/policy";
 import type { Actor } from "@/lib/accounts/viewer";
 import { agentKindOf } from "@/lib/agents/kinds";
+import { sumIfKnown } from "@/lib/leaderboard/statistics";
 import { plural } from "@/lib/text";
 import type { RunConfig } from "./config";
 import { estimateCost } from "./estimate";
@@ -31,10 +32,6 @@ export const Preview = z
 
 export type Preview = z.infer<typeof Preview>;
 
-function totalOf(amounts: (number | null)[]): number | null {
-  return amounts.every((amount) => amount !== null) ? amounts.reduce((total, amount) => total + amount, 0) : null;
-}
-
 /** What submitting this config would do. Stores nothing. */
 export async function previewRuns(config: RunConfig, actor: Actor): Promise<Preview> {
   const runs = await Promise.all(
@@ -48,12 +45,12 @@ export async function previewRuns(config: RunConfig, actor: Actor): Promise<Prev
     })),
   );
   const trials = runs.reduce((total, run) => total + run.trials, 0);
-  const atLimits = totalOf(runs.map((run) => run.worstCaseUsd));
+  const atLimits = sumIfKnown(runs.map((run) => run.worstCaseUsd));
   const worstCaseUsd = Math.min(atLimits ?? Infinity, config.limits?.totalCostUsd ?? Infinity);
   return {
     runs: runs.map(({ worstCaseUsd, ...run }) => run),
     trials,
-    expectedUsd: totalOf(runs.map((run) => run.expectedUsd)),
+    expectedUsd: sumIfKnown(runs.map((run) => run.expectedUsd)),
     worstCaseUsd: Number.isFinite(worstCaseUsd) ? worstCaseUsd : null,
     notes: await obstacles(actor, config.agent.kind, { runs: runs.length, trials }),
   };

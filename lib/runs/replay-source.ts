@@ -1,4 +1,4 @@
-import { canSeeSolution, visibleRuns } from "@/lib/accounts/access";
+import { canSee, canSeeSolution, visibleRuns } from "@/lib/accounts/access";
 import type { Actor } from "@/lib/accounts/viewer";
 import { db } from "@/lib/db/client";
 import type { FieldErrors } from "@/lib/errors";
@@ -24,8 +24,5 @@ async function mayRead(id: string, viewer: Actor | null): Promise<boolean> {
     where: { id, attemptId: null },
     select: { visibility: true, ownerId: true },
   });
-  if (!upload) return false;
-  return (
-    upload.visibility === "public" || viewer?.role === "admin" || (viewer !== null && upload.ownerId === viewer.id)
-  );
+  return upload !== null && canSee(viewer, upload);
 }

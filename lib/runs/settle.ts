@@ -4,9 +4,10 @@ import type { Run, TrialState } from "@/lib/db/generated/client";
 import { Problem } from "@/lib/errors";
 import { recountEntry } from "@/lib/leaderboard/aggregate";
 import { plural, storableText } from "@/lib/text";
+import { isActive } from "./status";
 
 export const IN_FLIGHT: TrialState[] = ["queued", "running", "scoring"];
-export const UNFINISHED: TrialState[] = ["waiting", ...IN_FLIGHT];
+const UNFINISHED: TrialState[] = ["waiting", ...IN_FLIGHT];
 
 export type LockedRun = Omit<Run, "config">;
 
@@ -28,7 +29,7 @@ export function changeRun<T>(id: string, change: (tx: Transaction, run: LockedRu
 export async function settleRun(tx: Transaction, run: LockedRun): Promise<boolean> {
   const open = await tx.trial.findFirst({ where: { runId: run.id, state: { in: UNFINISHED } }, select: { id: true } });
   if (open) return false;
-  const wasActive = run.status === "queued" || run.status === "running";
+  const wasActive = isActive(run);
   const cancelled = await tx.trial.findFirst({ where: { runId: run.id, state: "cancelled" }, select: { id: true } });
   await tx.run.update({
     where: { id: run.id },

@@ -4,10 +4,10 @@ import type { Facets, Finding, Verdict } from "@/lib/benchmarks/benchmark";
 import { benchmarkOf } from "@/lib/benchmarks/registry";
 import { db, fromJson } from "@/lib/db/client";
 import type { Prisma, TrialState } from "@/lib/db/generated/client";
+import { isUuid } from "@/lib/db/uuid";
 import { invalidFields } from "@/lib/errors";
 import type { Tokens } from "@/lib/models/model";
 import type { Exit } from "./exit";
-import { isUuid } from "./views";
 
 export interface FindingView extends Pick<Finding, "metric" | "message" | "source"> {
   path: string | null;

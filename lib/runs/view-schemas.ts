@@ -12,7 +12,6 @@ const time = z.iso.datetime();
 
 export const RunStatus = z.enum(["queued", "running", "done", "cancelled"]);
 export const Verdict = z.enum(["PASS", "FAIL", "ERROR"]);
-export const RunParams = z.object({ id: z.uuid() });
 
 const StoredConfig = RunConfig.extend({
   name: z.string(),

@@ -3,9 +3,11 @@ import { getPolicy, type Policy } from "@/lib/accounts/policy";
 import type { Viewer } from "@/lib/accounts/viewer";
 import { db, fromJson } from "@/lib/db/client";
 import type { Prisma, Provenance, RunStatus, Visibility, Worker } from "@/lib/db/generated/client";
+import { isUuid } from "@/lib/db/uuid";
 import { invalidFields } from "@/lib/errors";
 import type { Tokens } from "@/lib/models/model";
 import type { StoredConfig } from "./config";
+import { isActive } from "./status";
 import { whyWaiting } from "./waiting";
 import { liveWorkers } from "./workers";
 
@@ -79,8 +81,6 @@ const EMPTY_TALLY = {
   output: 0,
 };
 
-export const isUuid = (text: string): boolean => /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(text);
-
 /** Null if there is no such run, or the viewer may not see it. */
 export async function getRun(id: string, viewer: Viewer): Promise<RunView | null> {
   if (!isUuid(id)) return null;
@@ -152,7 +152,6 @@ function viewOf(run: RunRow, tally: Tally, workers: Worker[], policy: Policy): R
   const { model, agent, agentVersion, variant, endpoint, provenance, hiddenReason } = run.entry;
   const hidden = hiddenReason === null ? [] : [`An admin has hidden its entry: ${hiddenReason}`];
   const unrankedReasons = [...run.unrankedReasons, ...hidden];
-  const isActive = run.status === "queued" || run.status === "running";
   return {
     id: run.id,
     name: run.name,
@@ -170,7 +169,7 @@ function viewOf(run: RunRow, tally: Tally, workers: Worker[], policy: Policy): R
     approved: run.approvedAt !== null,
     ranked: unrankedReasons.length === 0,
     unrankedReasons,
-    waiting: isActive && claimed === 0 ? whyWaiting(run, trials.running, workers, policy) : null,
+    waiting: isActive(run) && claimed === 0 ? whyWaiting(run, trials.running, workers, policy) : null,
     stopReason: run.stopReason,
     network: run.network,
     needsKey: run.hadKey && !run.encryptedKey,
@@ -178,6 +177,6 @@ function viewOf(run: RunRow, tally: Tally, workers: Worker[], policy: Policy): R
     config: fromJson<StoredConfig>(run.config),
     createdAt: run.createdAt.toISOString(),
     startedAt: run.startedAt?.toISOString() ?? null,
-    finishedAt: isActive ? null : (run.finishedAt?.toISOString() ?? null),
+    finishedAt: isActive(run) ? null : (run.finishedAt?.toISOString() ?? null),
   };
 }

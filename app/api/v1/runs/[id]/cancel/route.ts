@@ -1,13 +1,14 @@
+import { IdParams } from "@/lib/http/parse";
 import { route } from "@/lib/http/route";
 import { cancelRun } from "@/lib/runs/actions";
 import { manageRun, requireRun } from "@/lib/runs/manage";
-import { RunParams, RunSchema } from "@/lib/runs/view-schemas";
+import { RunSchema } from "@/lib/runs/view-schemas";
 
 export const POST = route({
   summary: "Cancel a run",
   description: "For its owner or an admin. Finished trials stay.",
   access: "member",
-  params: RunParams,
+  params: IdParams,
   response: RunSchema,
   async handler({ viewer, params: { id } }) {
     await manageRun(id, viewer, "cancelled", ({ owner }) =>

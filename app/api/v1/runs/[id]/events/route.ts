@@ -1,13 +1,13 @@
 import { z } from "zod";
+import { IdParams } from "@/lib/http/parse";
 import { route } from "@/lib/http/route";
 import { runEvents } from "@/lib/inspection/run-events";
 import { requireRun } from "@/lib/runs/manage";
-import { RunParams } from "@/lib/runs/view-schemas";
 
 export const GET = route({
   summary: "Follow a run",
   access: "public",
-  params: RunParams,
+  params: IdParams,
   query: z.object({ trial: z.uuid().optional().describe("Leaves out the changes to other trials.") }),
   response: {
     contentTypes: ["text/event-stream"],

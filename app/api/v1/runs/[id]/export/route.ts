@@ -1,15 +1,15 @@
 import { z } from "zod";
 import { EXPORT_FORMATS, exportRun } from "@/lib/archives/export";
 import { download } from "@/lib/http/download";
+import { IdParams } from "@/lib/http/parse";
 import { route } from "@/lib/http/route";
-import { RunParams } from "@/lib/runs/view-schemas";
 
 export const GET = route({
   summary: "Export a run",
   description:
     "`archive` imports into another instance. `upstream` holds the files that the benchmark's own tools read.",
   access: "public",
-  params: RunParams,
+  params: IdParams,
   query: z.object({ format: z.enum(EXPORT_FORMATS).default("archive") }),
   response: { contentTypes: ["application/gzip"], description: "A gzipped tar." },
   async handler({ viewer, params, query }) {

@@ -1,11 +1,12 @@
 import { z } from "zod";
+import { IdParams } from "@/lib/http/parse";
 import { route } from "@/lib/http/route";
 import { forgivingParser } from "@/lib/input/forgiving";
 import { ModelConfig } from "@/lib/models/config";
 import { retryRun } from "@/lib/runs/actions";
 import { RunConfig } from "@/lib/runs/config";
 import { countRestart, manageRun, requireRun } from "@/lib/runs/manage";
-import { RunParams, RunSchema } from "@/lib/runs/view-schemas";
+import { RunSchema } from "@/lib/runs/view-schemas";
 
 const Retry = z.strictObject({
   apiKey: ModelConfig.shape.apiKey.describe("Needed again, unless every such trial has a patch."),
@@ -18,7 +19,7 @@ export const POST = route({
   summary: "Retry the ERROR and unfinished trials",
   description: "For the run's owner or an admin. A trial that has a patch is only scored again.",
   access: "member",
-  params: RunParams,
+  params: IdParams,
   body: Retry,
   parseBody: forgivingParser(Retry),
   response: RunSchema,

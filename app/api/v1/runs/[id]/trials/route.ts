@@ -1,14 +1,15 @@
 import { z } from "zod";
 import { pageOf, PageQuery } from "@/lib/http/page";
+import { IdParams } from "@/lib/http/parse";
 import { route } from "@/lib/http/route";
 import { requireRun } from "@/lib/runs/manage";
 import { listTrials } from "@/lib/runs/trial-views";
-import { RunParams, TrialSchema, Verdict } from "@/lib/runs/view-schemas";
+import { TrialSchema, Verdict } from "@/lib/runs/view-schemas";
 
 export const GET = route({
   summary: "List a run's trials",
   access: "public",
-  params: RunParams,
+  params: IdParams,
   query: PageQuery.extend({
     verdict: Verdict.optional(),
     finding: z.string().optional().describe("Only trials with a finding of this metric."),
