@@ -3,7 +3,7 @@ import { tarEntries } from "@/lib/tar";
 import type { View } from "@/worker/sandboxes/backend";
 import { quoteBytes } from "@/worker/sandboxes/channel/quote";
 import type { ContentStore } from "./content-store";
-import { locate, type Entry } from "./listing";
+import { locate, type ListedFile } from "./listing";
 
 /** No larger file is read, compared or put in a patch. */
 export const MAX_FILE_BYTES = 32 * 2 ** 20;
@@ -13,14 +13,19 @@ const BATCH_FILES = 500;
 /** Digests in the content store, by path. A link's content is its target. */
 export type Contents = Map<string, string>;
 
-export function isReadable(entry: Entry | undefined): entry is Entry {
-  return entry !== undefined && entry.mode !== null && entry.bytes <= MAX_FILE_BYTES;
+export function isReadable(file: ListedFile | undefined): file is ListedFile {
+  return file !== undefined && file.mode !== null && file.bytes <= MAX_FILE_BYTES;
 }
 
 /** A file that has gone or cannot be read is absent from the result. */
-export async function readContents(view: View, root: string, entries: Entry[], store: ContentStore): Promise<Contents> {
+export async function readContents(
+  view: View,
+  root: string,
+  files: ListedFile[],
+  store: ContentStore,
+): Promise<Contents> {
   const contents: Contents = new Map();
-  for (const batch of batches(entries.filter(isReadable))) {
+  for (const batch of batches(files.filter(isReadable))) {
     const names = batch.map(({ path }) => quoteBytes(`./${path}`)).join(" ");
     const options = "--format=gnu --no-recursion --hard-dereference --ignore-failed-read --null --no-unquote";
     const script = `printf '%s\\0' ${names} | tar -c -f - -C ${locate(view, root)} ${options} -T - 2>/dev/null || (($? == 1))`;
@@ -34,16 +39,16 @@ export async function readContents(view: View, root: string, entries: Entry[], s
   return contents;
 }
 
-function* batches(entries: Entry[]): Iterable<Entry[]> {
-  let batch: Entry[] = [];
+function* batches(files: ListedFile[]): Iterable<ListedFile[]> {
+  let batch: ListedFile[] = [];
   let bytes = 0;
-  for (const entry of entries) {
-    if (batch.length >= BATCH_FILES || (batch.length > 0 && bytes + entry.bytes > BATCH_BYTES)) {
+  for (const file of files) {
+    if (batch.length >= BATCH_FILES || (batch.length > 0 && bytes + file.bytes > BATCH_BYTES)) {
       yield batch;
       [batch, bytes] = [[], 0];
     }
-    batch.push(entry);
-    bytes += entry.bytes;
+    batch.push(file);
+    bytes += file.bytes;
   }
   if (batch.length > 0) yield batch;
 }

@@ -1,10 +1,10 @@
 import type { Extraction, SkippedFile } from "@/lib/patches/patch";
 import type { View } from "@/worker/sandboxes/backend";
 import { fromBytes } from "@/worker/sandboxes/channel/quote";
-import type { Baseline, Tracked } from "./baseline";
+import type { InitialTree, Tracked } from "./initial-tree";
 import { MAX_FILE_BYTES, readContents, type Contents } from "./contents";
 import { writePatch, type FileChange, type Version } from "./git-patch";
-import { differences, listTree, statusOf, type Difference, type Entry } from "./listing";
+import { differences, listTree, statusOf, type Difference, type ListedFile } from "./listing";
 
 const MAX_PATCH_BYTES = 64 * 2 ** 20;
 const MAX_NEW_FILES = 10_000;
@@ -16,7 +16,7 @@ const RESERVED_LINK = /(^|\/)\.gitmodules($|\/)/i;
 
 export async function extractPatch(
   { store, workspace }: Tracked,
-  baseline: Baseline,
+  initial: InitialTree,
   final: View,
   snapshot: View,
 ): Promise<Omit<Extraction, "outside">> {
@@ -32,8 +32,8 @@ export async function extractPatch(
 
   let newFiles = 0;
   let newBytes = 0;
-  const candidates = baseline
-    .rules(differences(baseline.listing, await listTree(final, baseline.root)))
+  const candidates = initial
+    .rules(differences(initial.listing, await listTree(final, initial.root)))
     .sort(editsThenSmallest)
     .filter((difference) => keepUnless(whyUnfit(difference, workspace.maxNewFileBytes), difference))
     .filter((difference) => {
@@ -42,13 +42,13 @@ export async function extractPatch(
       return keepUnless(isOver ? PATCH_IS_FULL : null, difference);
     });
 
-  const originals = await baseline.originals(
+  const originals = await initial.originals(
     candidates.flatMap(({ before }) => before ?? []),
     snapshot,
   );
   const current = await readContents(
     final,
-    baseline.root,
+    initial.root,
     candidates.flatMap(({ after }) => after ?? []),
     store,
   );
@@ -67,10 +67,10 @@ export async function extractPatch(
 }
 
 /** Null if the file is there but was not read. */
-function versionOf(entry: Entry | undefined, contents: Contents): Version | null | undefined {
-  if (!entry) return undefined;
-  const digest = contents.get(entry.path);
-  return entry.mode && digest ? { mode: entry.mode, digest } : null;
+function versionOf(file: ListedFile | undefined, contents: Contents): Version | null | undefined {
+  if (!file) return undefined;
+  const digest = contents.get(file.path);
+  return file.mode && digest ? { mode: file.mode, digest } : null;
 }
 
 function bytesOf({ before, after }: Difference): number {

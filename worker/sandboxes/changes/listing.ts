@@ -9,7 +9,7 @@ export const TICK_SECONDS = 0.02;
 const COARSE_TICK_SECONDS = 2;
 const RECORD = /^(\S) (\d+) (\d+) (\S+) (\S+) \d+ (.+)$/s;
 
-export interface Entry {
+export interface ListedFile {
   path: string;
   /** As git has it. Null for a socket, pipe or device. */
   mode: "100644" | "100755" | "120000" | null;
@@ -18,7 +18,7 @@ export interface Entry {
   modifiedAt: string;
 }
 
-/** The metadata of everything in a tree but folders. It stays one string, which is far smaller than its entries. */
+/** The metadata of everything in a tree but folders. It stays one string, which is far smaller than an object per file. */
 export interface Listing {
   takenAt: number;
   records: string;
@@ -26,8 +26,8 @@ export interface Listing {
 
 export interface Difference {
   path: string;
-  before?: Entry;
-  after?: Entry;
+  before?: ListedFile;
+  after?: ListedFile;
   /** The metadata is the same, but so recent that a change could hide in it. */
   doubtful?: boolean;
 }
@@ -50,11 +50,11 @@ export function anyChangeSince(view: View, root: string, { takenAt }: Listing): 
   return view.shell.test(`[[ $(exec find ${locate(view, root)} -name .git -prune -o ${newer} 2>&1) ]]`);
 }
 
-export function entriesOf(listing: Listing): Entry[] {
+export function filesOf(listing: Listing): ListedFile[] {
   return recordsOf(listing).flatMap((record) => parse(record) ?? []);
 }
 
-export function mayHaveChangedSince({ changedAt }: Entry, time: number): boolean {
+export function mayHaveChangedSince({ changedAt }: ListedFile, time: number): boolean {
   return changedAt >= time - (Number.isInteger(changedAt) ? COARSE_TICK_SECONDS : TICK_SECONDS);
 }
 
@@ -64,16 +64,16 @@ export function differences(before: Listing, after: Listing): Difference[] {
   const found = new Map<string, Difference>();
   for (const record of recordsOf(after)) {
     const same = unmatched.delete(record);
-    const entry = parse(record);
-    if (!entry) continue;
-    if (!same) found.set(entry.path, { path: entry.path, after: entry });
-    else if (mayHaveChangedSince(entry, before.takenAt)) {
-      found.set(entry.path, { path: entry.path, before: entry, after: entry, doubtful: true });
+    const file = parse(record);
+    if (!file) continue;
+    if (!same) found.set(file.path, { path: file.path, after: file });
+    else if (mayHaveChangedSince(file, before.takenAt)) {
+      found.set(file.path, { path: file.path, before: file, after: file, doubtful: true });
     }
   }
   for (const record of unmatched) {
-    const entry = parse(record);
-    if (entry) found.set(entry.path, { ...found.get(entry.path), path: entry.path, before: entry });
+    const file = parse(record);
+    if (file) found.set(file.path, { ...found.get(file.path), path: file.path, before: file });
   }
   return [...found.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
 }
@@ -103,7 +103,7 @@ function recordsOf(listing: Listing): string[] {
   return listing.records.split("\0");
 }
 
-function parse(record: string): Entry | null {
+function parse(record: string): ListedFile | null {
   const [, type, permissions = "", bytes, changedAt, modifiedAt = "", path] = RECORD.exec(record) ?? [];
   if (!path) return null;
   const fileMode = parseInt(permissions, 8) & 0o100 ? "100755" : "100644";

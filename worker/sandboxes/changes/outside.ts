@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { TOOLS_FOLDER } from "@/lib/sandbox";
 import type { View } from "@/worker/sandboxes/backend";
 import { fromBytes, quoteBytes } from "@/worker/sandboxes/channel/quote";
-import type { Baseline, Tracked } from "./baseline";
+import type { InitialTree, Tracked } from "./initial-tree";
 import { isRealFolder, locate, TICK_SECONDS } from "./listing";
 
 const TEMPORARY = ["/tmp", "/var/tmp", "/run", "/dev", "/proc", "/sys", TOOLS_FOLDER];
@@ -15,7 +15,7 @@ const MAX_SCANNED = 3000;
  */
 export async function watchOutside(
   { box, shell, startedAt }: Tracked,
-  { root, listing }: Baseline,
+  { root, listing }: InitialTree,
 ): Promise<(final: View, snapshot: View) => Promise<string[]>> {
   const unwatched = [root, ...TEMPORARY, ...box.hostFolders];
 

@@ -1,7 +1,7 @@
 import { formatPatch, OMIT_HEADERS, structuredPatch } from "diff";
 import type { FileDiff } from "@/lib/patches/patch";
 import { fromBytes } from "@/worker/sandboxes/channel/quote";
-import type { Baseline, Tracked } from "./baseline";
+import type { InitialTree, Tracked } from "./initial-tree";
 import { readContents } from "./contents";
 import { anyChangeSince, differences, listTree, statusOf, type Difference } from "./listing";
 
@@ -13,24 +13,24 @@ const MAX_HUNK_LENGTH = 2 ** 19;
 const MAX_CHANGED_LINES = 3000;
 
 /** Returns a function that gives what changed since it was last called. It reads with the sandbox's own programs. */
-export function followSteps({ shell, store }: Tracked, baseline: Baseline): () => Promise<FileDiff[]> {
+export function followSteps({ shell, store }: Tracked, initial: InitialTree): () => Promise<FileDiff[]> {
   const live = { shell, prefix: "" };
-  let last = baseline.listing;
+  let last = initial.listing;
   /** The latest digest of each file that has changed; undefined where it was not read. */
   const seen = new Map<string, string | undefined>();
 
   return async () => {
-    if (!(await anyChangeSince(live, baseline.root, last))) return [];
-    const listing = await listTree(live, baseline.root, true);
-    const changed = baseline.rules(differences(last, listing));
+    if (!(await anyChangeSince(live, initial.root, last))) return [];
+    const listing = await listTree(live, initial.root, true);
+    const changed = initial.rules(differences(last, listing));
     // What is only in doubt must not crowd out what has surely changed.
     const listed = changed.toSorted((a, b) => Number(!!a.doubtful) - Number(!!b.doubtful)).slice(0, MAX_FILES);
     const shown = smallEnough(listed);
     const [originals, current] = await Promise.all([
-      baseline.originals(shown.flatMap(({ path, before }) => (before && !seen.has(path) ? [before] : []))),
+      initial.originals(shown.flatMap(({ path, before }) => (before && !seen.has(path) ? [before] : []))),
       readContents(
         live,
-        baseline.root,
+        initial.root,
         shown.flatMap(({ after }) => after ?? []),
         store,
       ),

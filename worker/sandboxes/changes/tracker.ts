@@ -2,15 +2,15 @@ import { log } from "@/lib/log";
 import type { FileDiff } from "@/lib/patches/patch";
 import type { ChangeTracker } from "@/lib/sandbox";
 import type { Box } from "@/worker/sandboxes/backend";
-import { takeBaseline, type Tracked } from "./baseline";
+import { readInitialTree, type Tracked } from "./initial-tree";
 import { extractPatch } from "./extract";
 import { watchOutside } from "./outside";
 import { followSteps } from "./step-changes";
 
 export async function trackChanges(tracked: Tracked, withFinal: Box["withFinal"]): Promise<ChangeTracker> {
-  const baseline = await takeBaseline(tracked);
-  const changesOutside = tracked.workspace.ignoreOutside ? null : await watchOutside(tracked, baseline);
-  const stepChanges = followSteps(tracked, baseline);
+  const initial = await readInitialTree(tracked);
+  const changesOutside = tracked.workspace.ignoreOutside ? null : await watchOutside(tracked, initial);
+  const stepChanges = followSteps(tracked, initial);
   let queue: Promise<FileDiff[]> = Promise.resolve([]);
 
   return {
@@ -24,7 +24,7 @@ export async function trackChanges(tracked: Tracked, withFinal: Box["withFinal"]
     async extract() {
       await queue;
       return withFinal(async (final, snapshot) => ({
-        ...(await extractPatch(tracked, baseline, final, snapshot)),
+        ...(await extractPatch(tracked, initial, final, snapshot)),
         outside: (await changesOutside?.(final, snapshot)) ?? [],
       }));
     },
