@@ -1,12 +1,10 @@
-import { once } from "node:events";
-import net from "node:net";
-import Docker from "dockerode";
 import { afterEach, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { OPERATOR } from "@/lib/accounts/viewer";
 import { db } from "@/lib/db/client";
 import { cancelRun, retryRun } from "@/lib/runs/actions";
 import { getRun } from "@/lib/runs/views";
 import { ownSecretId } from "@/lib/secrets";
+import { startDockerProxy } from "@/test/docker-proxy";
 import { finished, runToEnd, submit, useInstance } from "@/test/pipeline";
 import { sandboxKinds } from "@/test/sandboxes";
 import { KEY, scriptedConfig } from "@/test/scripted-config";
@@ -89,32 +87,13 @@ describe.runIf(sandboxKinds.includes("namespace"))("a worker that lacks what a r
   });
 });
 
-/** Puts the Docker daemon behind a port that the test can switch off and on. */
-async function switchedDocker() {
-  const { modem } = new Docker();
-  const path = await modem.getSocketPath();
-  const sockets = [];
-  let isOn = true;
-  const proxy = net.createServer({ allowHalfOpen: true }, (client) => {
-    if (!isOn) return client.destroy();
-    const daemon = net.connect({ ...(path ? { path } : { host: modem.host, port: modem.port }), allowHalfOpen: true });
-    for (const socket of [client, daemon]) sockets.push(socket.on("error", () => {}));
-    client.pipe(daemon).pipe(client);
-  });
-  await once(proxy.listen(0, "127.0.0.1"), "listening");
-  vi.stubEnv("DOCKER_HOST", `tcp://127.0.0.1:${proxy.address().port}`);
-  onTestFinished(() => void proxy.close());
-  return (on) => {
-    isOn = on;
-    if (!on) for (const socket of sockets) socket.destroy();
-  };
-}
-
 it.runIf(sandboxKinds.includes("docker"))("takes no trial while Docker is down, says why, and resumes", async () => {
   onTestFinished(() => withSandboxHost((host) => host.prune()));
-  const switchDocker = await switchedDocker();
+  const proxy = await startDockerProxy();
+  vi.stubEnv("DOCKER_HOST", proxy.url);
+  onTestFinished(proxy.close);
   await start("docker");
-  switchDocker(false);
+  proxy.cut();
   const id = await submit({ suite: "one", repeats: 2, agent: { kind: "reference" } });
 
   await until(async () => (await trialsOf(id))[0].reason).toMatch(/Docker could not .*does not answer/);
@@ -124,6 +103,6 @@ it.runIf(sandboxKinds.includes("docker"))("takes no trial while Docker is down, 
   await until(async () => (await db.worker.findFirst()).seenAt > seenAt).toBe(true);
   expect((await trialsOf(id))[1].attempt).toBe(0);
 
-  switchDocker(true);
+  proxy.mend();
   expect((await finished(id)).trials.map(({ verdict }) => verdict)).toEqual(["ERROR", "PASS"]);
 });

@@ -1,10 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
-import net, { type AddressInfo } from "node:net";
 import Docker from "dockerode";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import type { ImageBuild } from "@/lib/sandbox";
 import { packFiles } from "@/lib/tar";
+import { startDockerProxy } from "@/test/docker-proxy";
 import {
   discardHost,
   freshHostOptions,
@@ -16,35 +15,16 @@ import {
 } from "@/test/sandboxes";
 import { openSandboxHost } from "@/worker/sandboxes";
 
-/** Puts the daemon behind a TCP port that the test can cut, as a remote one is. */
 async function remoteHost() {
-  const modem = new Docker().modem as unknown as {
-    getSocketPath(): Promise<string> | undefined;
-    host: string;
-    port: number;
-  };
-  const path = await modem.getSocketPath();
-  const sockets: net.Socket[] = [];
-  let isCut = false;
-  const proxy = net.createServer({ allowHalfOpen: true }, (client) => {
-    if (isCut) return client.destroy();
-    const daemon = net.connect({ ...(path ? { path } : { host: modem.host, port: modem.port }), allowHalfOpen: true });
-    for (const socket of [client, daemon]) sockets.push(socket.on("error", () => {}));
-    client.pipe(daemon).pipe(client);
-  });
-  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  const proxy = await startDockerProxy();
   const options = await freshHostOptions();
   async function open(choice: "auto" | "docker") {
-    vi.stubEnv("DOCKER_HOST", `tcp://127.0.0.1:${(proxy.address() as AddressInfo).port}`);
+    vi.stubEnv("DOCKER_HOST", proxy.url);
     return openSandboxHost({ ...options, choice }).finally(() => vi.unstubAllEnvs());
   }
-  function cut() {
-    isCut = true;
-    sockets.forEach((socket) => socket.destroy());
-  }
   const host = await open("auto");
-  onTestFinished(() => discardHost("docker", host, options).finally(() => void proxy.close()));
-  return { host, open, cut, mend: () => (isCut = false) };
+  onTestFinished(() => discardHost("docker", host, options).finally(proxy.close));
+  return { host, open, cut: proxy.cut, mend: proxy.mend };
 }
 
 describe.runIf(sandboxKinds.includes("docker"))("Docker", () => {
