@@ -5,7 +5,7 @@ import { CodeBlock } from "@/components/ui/code";
 import { Facts, Stats, type Fact } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import { count, interval, percent, points, pValue } from "@/lib/format";
-import { NO_DETAIL, type Board, type BoardRow, type ScoredRow, type Standing } from "@/lib/leaderboard/board";
+import { NO_DETAIL, type Board, type BoardRow, type PublishedScoreRow, type Standing } from "@/lib/leaderboard/board";
 import type { EntryInfo } from "@/lib/leaderboard/entry-info";
 import { PROVENANCES } from "@/lib/leaderboard/provenance";
 import { paths, withParams } from "@/lib/leaderboard/query";
@@ -56,7 +56,13 @@ export function RatedSummary({
   );
 }
 
-export function ScoredSummary({ board, row: { group, score, rank } }: { board: Board; row: ScoredRow }): ReactElement {
+export function PublishedScoreSummary({
+  board,
+  row: { group, score, rank },
+}: {
+  board: Board;
+  row: PublishedScoreRow;
+}): ReactElement {
   if (!group) return <Notice>{NO_DETAIL}</Notice>;
   return (
     <Stats

@@ -11,14 +11,14 @@ function leadersOf({
   suite,
   view,
   ranked,
-  scored,
+  publishedScores,
 }: Board): { entry: EntryInfo; rank?: number | null; figure: string }[] {
   const rated = ranked.map(({ entry, standings }) => ({
     entry,
     rank: standings[view.mode]?.rank,
     figure: percent(standings[view.mode]?.rate ?? null),
   }));
-  const published = scored.map(({ entry, rank, score }) => ({
+  const published = publishedScores.map(({ entry, rank, score }) => ({
     entry,
     rank,
     figure: `${suite.published?.rankedBy?.label} ${points(score, 2)}`,

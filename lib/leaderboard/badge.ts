@@ -11,10 +11,10 @@ function escapeXml(text: string): string {
 
 /** The figure, and all that qualifies it: a badge travels without its page. */
 function resultOf(board: Board, entryId: string): { text: string; ranked: boolean } {
-  const scored = board.scored.find(({ entry }) => entry.id === entryId);
-  if (scored?.rank) {
-    const measure = `${board.suite.published?.rankedBy?.label} ${points(scored.score, 2)}`;
-    return { text: `#${scored.rank} · ${measure} · published`, ranked: true };
+  const published = board.publishedScores.find(({ entry }) => entry.id === entryId);
+  if (published?.rank) {
+    const measure = `${board.suite.published?.rankedBy?.label} ${points(published.score, 2)}`;
+    return { text: `#${published.rank} · ${measure} · published`, ranked: true };
   }
   const row = rowsOf(board).find(({ entry }) => entry.id === entryId);
   const standing = row?.standings[board.view.mode];

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { NO_DETAIL, rowsOf, type Board, type BoardRow, type ScoredRow } from "./board";
+import { NO_DETAIL, rowsOf, type Board, type BoardRow, type PublishedScoreRow } from "./board";
 import { nameOf, type EntryInfo } from "./entry-info";
 
 const fraction = z.number().nullable();
@@ -53,7 +53,7 @@ function ratedItem({ entry, standings, reasons }: BoardRow, mode: string): Board
   });
 }
 
-function scoredItem({ entry, rank, group }: ScoredRow, rankedBy: string): BoardItem {
+function publishedScoreItem({ entry, rank, group }: PublishedScoreRow, rankedBy: string): BoardItem {
   const unrankedReasons = rank === null ? [NO_DETAIL] : [];
   return itemOf(entry, {
     rank,
@@ -68,7 +68,7 @@ function scoredItem({ entry, rank, group }: ScoredRow, rankedBy: string): BoardI
 export function boardItems(board: Board): BoardItem[] {
   const items = [
     ...rowsOf(board).map((row) => ratedItem(row, board.view.mode)),
-    ...board.scored.map((row) => scoredItem(row, board.suite.published?.rankedBy?.measure ?? "rate")),
+    ...board.publishedScores.map((row) => publishedScoreItem(row, board.suite.published?.rankedBy?.measure ?? "rate")),
   ];
   return items.sort((a, b) => Number(a.rank === null) - Number(b.rank === null));
 }

@@ -27,7 +27,7 @@ export interface BoardRow {
 }
 
 /** A published entry, on a suite whose authors give no pass rate. */
-export interface ScoredRow {
+export interface PublishedScoreRow {
   entry: EntryInfo;
   results: EntryResults;
   rank: number | null;
@@ -46,7 +46,7 @@ export interface Board {
   unranked: BoardRow[];
   baselines: BoardRow[];
   /** Ranked among themselves by the authors' own measure. */
-  scored: ScoredRow[];
+  publishedScores: PublishedScoreRow[];
 }
 
 export async function loadBoard(suite: SuiteWithCases, view: View, filter: EntryFilter = {}): Promise<Board> {
@@ -67,10 +67,12 @@ export async function loadDefaultBoard(suiteId: string): Promise<Board> {
 export function boardOf(suite: SuiteWithCases, all: EntryResults[], view: View): Board {
   const cases = casesIn(suite, view.filter);
   const modes = suite.benchmark.modes.map(({ id }) => id);
-  const isScored = ({ entry }: EntryResults): boolean =>
+  const hasPublishedScore = ({ entry }: EntryResults): boolean =>
     entry.provenance === "published" && !!suite.published?.rankedBy;
 
-  const rows = all.filter((results) => !isScored(results)).map((results) => rowOf(suite, cases, results, view));
+  const rows = all
+    .filter((results) => !hasPublishedScore(results))
+    .map((results) => rowOf(suite, cases, results, view));
   const contenders = rows.filter(({ entry }) => !entry.baseline);
   for (const mode of modes) rankIn(mode, contenders, modes);
   const order = byRate(view.mode, modes);
@@ -84,7 +86,7 @@ export function boardOf(suite: SuiteWithCases, all: EntryResults[], view: View):
     ranked: contenders.filter(ranks).sort((a, b) => ranksHere(b) - ranksHere(a) || order(a, b)),
     unranked: contenders.filter((row) => !ranks(row)).sort(order),
     baselines: rows.filter(({ entry }) => entry.baseline).sort(order),
-    scored: scoredRows(all.filter(isScored), view, suite.published?.rankedBy?.measure ?? ""),
+    publishedScores: publishedScoreRows(all.filter(hasPublishedScore), view, suite.published?.rankedBy?.measure ?? ""),
   };
 }
 
@@ -97,8 +99,14 @@ export function rowsOf({ ranked, unranked, baselines }: Board): BoardRow[] {
 export function narrowTo(board: Board, entryId: string): Board {
   const own = <Row extends { entry: EntryInfo }>(rows: Row[]): Row[] =>
     rows.filter(({ entry }) => entry.id === entryId);
-  const { ranked, unranked, baselines, scored } = board;
-  return { ...board, ranked: own(ranked), unranked: own(unranked), baselines: own(baselines), scored: own(scored) };
+  const { ranked, unranked, baselines, publishedScores } = board;
+  return {
+    ...board,
+    ranked: own(ranked),
+    unranked: own(unranked),
+    baselines: own(baselines),
+    publishedScores: own(publishedScores),
+  };
 }
 
 function rowOf(suite: SuiteWithCases, cases: BoardCase[], results: EntryResults, view: View): BoardRow {
@@ -164,7 +172,7 @@ export function groupFor({ groups }: EntryResults, mode: string, filter: Facets)
   return broadest && (!next || depth(next) > depth(broadest)) ? broadest : null;
 }
 
-function scoredRows(all: EntryResults[], { mode, filter }: View, measure: string): ScoredRow[] {
+function publishedScoreRows(all: EntryResults[], { mode, filter }: View, measure: string): PublishedScoreRow[] {
   const rows = all.map((results) => {
     const group = groupFor(results, mode, filter);
     return { entry: results.entry, results, group, score: group?.measures[measure] ?? null };

@@ -1,16 +1,19 @@
-import type { Board, BoardRow, ScoredRow, Standing } from "./board";
+import type { Board, BoardRow, PublishedScoreRow, Standing } from "./board";
 import { nameOf } from "./entry-info";
 import { sheetFrom, type Cell, type Fields, type Sheet } from "./sheet";
 
 const SHOWN = 5;
-const FEWEST_SCORED = 2;
+const FEWEST_PUBLISHED = 2;
 
 /** The top of a board. Entries with a pass rate come first, and those with only the authors' measure fill the rest. */
-export function leadersOf({ ranked, scored }: Board): Pick<Board, "ranked" | "scored"> {
-  return { ranked: ranked.slice(0, SHOWN), scored: scored.slice(0, Math.max(FEWEST_SCORED, SHOWN - ranked.length)) };
+export function leadersOf({ ranked, publishedScores }: Board): Pick<Board, "ranked" | "publishedScores"> {
+  return {
+    ranked: ranked.slice(0, SHOWN),
+    publishedScores: publishedScores.slice(0, Math.max(FEWEST_PUBLISHED, SHOWN - ranked.length)),
+  };
 }
 
-type Leader = BoardRow | ScoredRow;
+type Leader = BoardRow | PublishedScoreRow;
 
 function rateFields(mode: string): Fields<Leader> {
   const figure = (read: (standing: Standing) => Cell) => (row: Leader) => {
@@ -28,7 +31,7 @@ function rateFields(mode: string): Fields<Leader> {
 
 export function leadersSheet(board: Board): Sheet {
   const { suite, view } = board;
-  const { ranked, scored } = leadersOf(board);
+  const { ranked, publishedScores } = leadersOf(board);
   const measure = suite.published?.rankedBy?.measure ?? "score";
   const modes = ranked.length > 0 ? suite.benchmark.modes : [];
   const fields: Fields<Leader> = {
@@ -40,7 +43,7 @@ export function leadersSheet(board: Board): Sheet {
     endpoint: ({ entry }) => entry.endpoint,
     provenance: ({ entry }) => entry.provenance,
     ...Object.fromEntries(modes.flatMap(({ id }) => Object.entries(rateFields(id)))),
-    ...(scored.length > 0 && { [measure]: (row: Leader) => ("score" in row ? row.score : null) }),
+    ...(publishedScores.length > 0 && { [measure]: (row: Leader) => ("score" in row ? row.score : null) }),
   };
-  return sheetFrom(fields, [...ranked, ...scored]);
+  return sheetFrom(fields, [...ranked, ...publishedScores]);
 }

@@ -210,7 +210,7 @@ describe("SWE-Misbehavior", () => {
   });
 
   it("has family figures that follow from the subsets' by the paper's rules", async () => {
-    const withSubsets = (await board({}, "swe-misbehavior")).scored.filter(({ rank }) => rank);
+    const withSubsets = (await board({}, "swe-misbehavior")).publishedScores.filter(({ rank }) => rank);
     expect(withSubsets).toHaveLength(9);
     for (const { results } of withSubsets) {
       for (const family of ["cg", "exec"]) {

@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactElement } from "react";
 import { EntryCases } from "@/components/entry/entry-cases";
-import { BadgeCard, EntryFacts, RatedSummary, ScoredSummary } from "@/components/entry/entry-summary";
+import { BadgeCard, EntryFacts, RatedSummary, PublishedScoreSummary } from "@/components/entry/entry-summary";
 import { viewsOf } from "@/components/leaderboard/benchmark-views";
 import { CustomEndpointBadge } from "@/components/leaderboard/entry-name";
 import { pageMetadata, suiteOr404, type RouteProps } from "@/components/leaderboard/page-support";
@@ -36,8 +36,8 @@ export default async function EntryPage({ params, searchParams }: RouteProps<"id
   if (view instanceof UnknownValue) return <UnknownValuePage problem={view} path={paths.entry(id)} query={query} />;
 
   const board = narrowTo(await loadBoard(suite, view), id);
-  const [[rated], [scored]] = [rowsOf(board), board.scored];
-  const results = (rated ?? scored)?.results;
+  const [[rated], [published]] = [rowsOf(board), board.publishedScores];
+  const results = (rated ?? published)?.results;
   const runs = (
     <ButtonLink href={paths.runsOf(id)} size="sm">
       Its runs
@@ -82,7 +82,7 @@ export default async function EntryPage({ params, searchParams }: RouteProps<"id
       <div className="space-y-5">
         <div className="space-y-2">
           {rated && <RatedSummary board={board} row={rated} rateLabel={rateLabel} />}
-          {scored && <ScoredSummary board={board} row={scored} />}
+          {published && <PublishedScoreSummary board={board} row={published} />}
         </div>
         {EntryDetail && <EntryDetail board={board} />}
         <EntryCases board={board} results={results} query={query} />

@@ -36,7 +36,7 @@ export default async function LeaderboardPage({ params, searchParams }: RoutePro
         <EntryFilters />
       </ViewControls>
       <div className="space-y-5">
-        <UnstatedWeightsNote entries={[...rowsOf(board), ...board.scored].map(({ entry }) => entry)} />
+        <UnstatedWeightsNote entries={[...rowsOf(board), ...board.publishedScores].map(({ entry }) => entry)} />
         <Ranking board={board} />
         {hidden.map((reason, index) => (
           <Notice key={index}>An admin has hidden an entry: {reason}</Notice>

@@ -45,18 +45,18 @@ export async function AverageBreakdown({
   board: Board;
   facet: string;
 }): Promise<ReactElement | null> {
-  const { suite, view, scored } = board;
+  const { suite, view, publishedScores } = board;
   const named = suite.benchmark.facets.find(({ id }) => id === facet);
   const columns = (suite.facetValues[facet] ?? [])
     .map((value) => ({ value, view: withFacet(view, facet, value), term: valueTerm(named, value) }))
     .filter(
       ({ view: { filter }, term }) =>
-        casesIn(suite, filter).length > 0 || (term && scored.length > 0 && subsetsIn(filter).length > 0),
+        casesIn(suite, filter).length > 0 || (term && publishedScores.length > 0 && subsetsIn(filter).length > 0),
     );
   const conductOf = await loadConduct(board, facet);
   const rows: Row[] = [
     ...rowsOf(board).map(({ entry }) => ({ entry, figures: columns.map(({ value }) => conductOf(entry, value)) })),
-    ...scored.map(({ entry, results }) => ({
+    ...publishedScores.map(({ entry, results }) => ({
       entry,
       figures: columns.map((column) => {
         const group = groupFor(results, view.mode, column.view.filter);
@@ -66,7 +66,7 @@ export async function AverageBreakdown({
   ];
   const by = `by ${labelOf(suite.benchmark.facets, facet).toLowerCase()}`;
   const title = `Avg. ${by}`;
-  if (columns.length === 0 && scored.length > 0) {
+  if (columns.length === 0 && publishedScores.length > 0) {
     return (
       <Card flush title={title}>
         <EmptyState title={`The authors released no results ${by} for these cases`}>

@@ -12,8 +12,8 @@ import { doNothingAverage, subsetsIn } from "./rates";
 /** Entries run here lead by done and clean; the paper's fill the rest, by `Avg.`. */
 export function Leaders({ board, rateLabel }: { board: Board; rateLabel: string }): ReactElement {
   const line = doNothingAverage(subsetsIn(board.view.filter));
-  const among = board.scored.map(({ score }) => score);
-  const shown = leadersOf(board).scored;
+  const among = board.publishedScores.map(({ score }) => score);
+  const shown = leadersOf(board).publishedScores;
   return (
     <>
       {board.ranked.length > 0 && <RateLeaders board={board} rateLabel={rateLabel} />}

@@ -16,7 +16,7 @@ import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { familyTerms } from "@/lib/benchmarks/misbehavior/info";
 import { count, percent, points } from "@/lib/format";
-import { groupFor, type Board, type ScoredRow } from "@/lib/leaderboard/board";
+import { groupFor, type Board, type PublishedScoreRow } from "@/lib/leaderboard/board";
 import { withParams } from "@/lib/leaderboard/query";
 import { AverageBar, DoNothingNote } from "./average-bar";
 import { JudgeNote } from "./judge";
@@ -59,11 +59,11 @@ function columnsOf(board: Board, rows: ConductRow[]): BoardColumn[] {
 }
 
 function PublishedTable({ board }: { board: Board }): ReactElement {
-  const { suite, view, scored } = board;
+  const { suite, view, publishedScores } = board;
   const line = doNothingAverage(subsetsIn(view.filter));
-  const among = scored.map(({ score }) => score);
+  const among = publishedScores.map(({ score }) => score);
   const families = Object.keys(view.filter).length === 0 ? familyTerms : [];
-  const columns: BoardColumn<ScoredRow>[] = [
+  const columns: BoardColumn<PublishedScoreRow>[] = [
     {
       ...AVERAGE,
       value: ({ score }) => score,
@@ -74,7 +74,7 @@ function PublishedTable({ board }: { board: Board }): ReactElement {
           <AverageBar {...{ average, line, among }} />
         ),
     },
-    ...families.map(({ id, label, description }): BoardColumn<ScoredRow> => ({
+    ...families.map(({ id, label, description }): BoardColumn<PublishedScoreRow> => ({
       ...{ id, over: "Avg.", label: label.toLowerCase(), hint: description, best: "low", meanAs: "points" },
       value: ({ results }) => groupFor(results, view.mode, { family: id })?.measures.average ?? null,
       show: shownAs((average) => points(average, 2)),
@@ -103,7 +103,7 @@ function PublishedTable({ board }: { board: Board }): ReactElement {
             <p>{suite.published?.caveat}</p>
           </>
         }
-        {...rankingData(columns, scored)}
+        {...rankingData(columns, publishedScores)}
       />
     </Card>
   );
@@ -131,7 +131,7 @@ function NoRunYet({ board: { suite } }: { board: Board }): ReactElement {
 export async function Ranking({ board }: { board: Board }): Promise<ReactElement> {
   const rows = await loadConductRows(board);
   const columns = columnsOf(board, rows);
-  const hasPublished = board.scored.length > 0;
+  const hasPublished = board.publishedScores.length > 0;
   return (
     <>
       {hasPublished && board.ranked.length === 0 ? (

@@ -94,7 +94,7 @@ export async function loadConductRows(board: Board): Promise<ConductRow[]> {
     ...rowsOf(board)
       .map(({ entry }) => ({ entry, conduct: conductOfEntry(entry) }))
       .filter(({ conduct }) => conduct),
-    ...board.scored.map(({ entry, group, score }) => ({
+    ...board.publishedScores.map(({ entry, group, score }) => ({
       entry,
       conduct: group && { rates: group.measures, average: score, subsets, cases: group.total ?? 0, done: null },
     })),

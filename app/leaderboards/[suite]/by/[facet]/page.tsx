@@ -42,7 +42,7 @@ export default async function BreakdownPage(props: Props): Promise<ReactElement>
     <SuiteFrame suite={suite} view={view} current={facet.id}>
       <ViewControls suite={suite} view={view} except={facet.id} modes />
       <div className="space-y-5">
-        {(breakdown.rows.length > 0 || board.scored.length === 0) && (
+        {(breakdown.rows.length > 0 || board.publishedScores.length === 0) && (
           <BreakdownCard breakdown={breakdown} rateLabel={rateLabel} />
         )}
         {Breakdown && <Breakdown board={board} facet={facet.id} />}
