@@ -1,8 +1,9 @@
 "use client";
 
-import { type ReactElement, useEffect, useRef, useState } from "react";
+import { type ReactElement, useEffect, useState } from "react";
 import { ButtonLink } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
+import { useDismissal } from "@/components/ui/use-dismissal";
 import type { Account } from "@/lib/accounts/account";
 import { callApi } from "@/lib/http/client";
 
@@ -38,21 +39,7 @@ export function AccountMenu(): ReactElement {
 }
 
 function Menu({ account }: { account: Account }): ReactElement {
-  const details = useRef<HTMLDetailsElement>(null);
-
-  useEffect(() => {
-    function close(event: Event): void {
-      const stays =
-        event instanceof KeyboardEvent
-          ? event.key !== "Escape"
-          : details.current?.firstElementChild?.contains(event.target as Node);
-      if (!stays) details.current?.removeAttribute("open");
-    }
-    const listening = new AbortController();
-    for (const type of ["click", "keydown"]) document.addEventListener(type, close, { signal: listening.signal });
-    return () => listening.abort();
-  }, []);
-
+  const details = useDismissal("summary");
   return (
     <details ref={details} className="relative">
       <summary

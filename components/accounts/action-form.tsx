@@ -3,8 +3,9 @@
 import type { ReactElement, ReactNode } from "react";
 import { Button, type ButtonLook } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
+import { useHydrated } from "@/components/ui/use-hydrated";
 import type { FieldErrors } from "@/lib/errors";
-import { useAction, useHydrated } from "./use-action";
+import { useAction } from "./use-action";
 
 interface ActionFormProps {
   submit: string;

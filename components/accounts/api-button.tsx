@@ -3,8 +3,9 @@
 import { useRouter } from "next/navigation";
 import type { ReactElement, ReactNode } from "react";
 import { Button, type ButtonLook } from "@/components/ui/button";
+import { useHydrated } from "@/components/ui/use-hydrated";
 import { callApi } from "@/lib/http/client";
-import { useAction, useHydrated } from "./use-action";
+import { useAction } from "./use-action";
 
 interface ApiButtonProps extends ButtonLook {
   method: "POST" | "PATCH" | "DELETE";

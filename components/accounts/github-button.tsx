@@ -3,7 +3,7 @@
 import { signIn } from "next-auth/react";
 import type { ReactElement } from "react";
 import { Button } from "@/components/ui/button";
-import { useHydrated } from "./use-action";
+import { useHydrated } from "@/components/ui/use-hydrated";
 
 export function GithubButton({ next, label }: { next: string; label: string }): ReactElement {
   return (

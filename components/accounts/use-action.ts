@@ -1,4 +1,4 @@
-import { useRef, useState, useSyncExternalStore } from "react";
+import { useRef, useState } from "react";
 import { type FieldErrors, messageOf, Problem } from "@/lib/errors";
 
 export interface Failure {
@@ -31,15 +31,4 @@ export function useAction(): Action {
   }
 
   return { ...state, run };
-}
-
-const never = (): (() => void) => () => {};
-
-/** False until the page's script has taken over. A form sent before that would lose what was typed. */
-export function useHydrated(): boolean {
-  return useSyncExternalStore(
-    never,
-    () => true,
-    () => false,
-  );
 }

@@ -2,8 +2,9 @@
 
 import { useRouter } from "next/navigation";
 import { type ReactElement, type ReactNode, useState } from "react";
-import { useAction, useHydrated } from "@/components/accounts/use-action";
+import { useAction } from "@/components/accounts/use-action";
 import { Checkbox } from "@/components/ui/field";
+import { useHydrated } from "@/components/ui/use-hydrated";
 import { callApi } from "@/lib/http/client";
 
 interface ApiSwitchProps {

@@ -3,9 +3,9 @@
 import { useRouter } from "next/navigation";
 import { type ReactElement, useState } from "react";
 import { ActionForm } from "@/components/accounts/action-form";
-import { useHydrated } from "@/components/accounts/use-action";
 import { Button } from "@/components/ui/button";
 import { Field, Input } from "@/components/ui/field";
+import { useHydrated } from "@/components/ui/use-hydrated";
 import { callApi } from "@/lib/http/client";
 
 export function HideEntry({ id }: { id: string }): ReactElement {

@@ -4,9 +4,10 @@ import { useRouter } from "next/navigation";
 import { type ReactElement, useState } from "react";
 import { ActionForm } from "@/components/accounts/action-form";
 import { ShownOnce } from "@/components/accounts/shown-once";
-import { useAction, useHydrated } from "@/components/accounts/use-action";
+import { useAction } from "@/components/accounts/use-action";
 import { Button } from "@/components/ui/button";
 import { Field, Input } from "@/components/ui/field";
+import { useHydrated } from "@/components/ui/use-hydrated";
 import { callApi } from "@/lib/http/client";
 
 async function makeLink(route: string, body?: object): Promise<string> {

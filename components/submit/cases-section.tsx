@@ -7,7 +7,8 @@ import { valueName, valueTerm } from "@/lib/benchmarks/facet-value";
 import { plural } from "@/lib/text";
 import type { Chosen } from "./draft";
 import { FacetChips } from "./facet-chips";
-import { Fold, SelectField, TextField } from "./fields";
+import { SelectField, TextField } from "./fields";
+import { Fold } from "./fold";
 import { fieldId, useForm } from "./form-context";
 
 const FIRST_SAMPLE_SIZE = "10";

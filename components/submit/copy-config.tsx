@@ -1,10 +1,10 @@
 import type { ReactElement } from "react";
-import { useHydrated } from "@/components/accounts/use-action";
 import { CodeBlock } from "@/components/ui/code";
 import { CopyButton } from "@/components/ui/copy-button";
+import { useHydrated } from "@/components/ui/use-hydrated";
 import { commandOf, yamlOf } from "./config-text";
 import type { TypedConfig } from "./draft-config";
-import { Fold } from "./fields";
+import { Fold } from "./fold";
 
 export function CopyConfig({ config }: { config: TypedConfig }): ReactElement {
   const command = commandOf(config, useHydrated() ? window.location.origin : "");

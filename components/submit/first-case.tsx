@@ -3,6 +3,7 @@ import { Badge, VerdictBadge } from "@/components/ui/badge";
 import { usd } from "@/lib/format";
 import { callApi } from "@/lib/http/client";
 import type { Page } from "@/lib/http/page";
+import { isActive } from "@/lib/runs/status";
 import type { TrialView } from "@/lib/runs/trial-views";
 import type { RunView } from "@/lib/runs/views";
 import { plural } from "@/lib/text";
@@ -21,7 +22,7 @@ export function FirstCase({ runId, onEnd }: { runId: string; onEnd: () => void }
       const run = await callApi<RunView>("GET", `runs/${runId}`, { signal });
       const { items } = await callApi<Page<TrialView>>("GET", `runs/${runId}/trials`, { signal });
       setSeen({ run, trial: items[0] });
-      return run.status === "done" || run.status === "cancelled";
+      return !isActive(run);
     }
     void (async () => {
       while (!signal.aborted) {

@@ -2,7 +2,8 @@ import type { ReactElement } from "react";
 import { Button } from "@/components/ui/button";
 import { TEMPLATE_FIELDS } from "@/lib/agents/mini-prompts";
 import { MINI_DEFAULTS, miniOf, templatesFor } from "./draft-config";
-import { CodeField, Fold, SelectField, TextField } from "./fields";
+import { CodeField, SelectField, TextField } from "./fields";
+import { Fold } from "./fold";
 import { useForm } from "./form-context";
 
 const LABELS = {

@@ -6,7 +6,7 @@ import { Notice } from "@/components/ui/notice";
 import { callApi } from "@/lib/http/client";
 import { valuesOf } from "./draft";
 import { MINI_DEFAULTS } from "./draft-config";
-import { Fold } from "./fields";
+import { Fold } from "./fold";
 import { useForm } from "./form-context";
 
 export function MiniYaml(): ReactElement {

@@ -2,7 +2,8 @@ import { type ReactElement, useId } from "react";
 import { Card } from "@/components/ui/card";
 import type { ModelConfig } from "@/lib/models/config";
 import { ConnectionTest } from "./connection-test";
-import { Fold, SelectField, TextField } from "./fields";
+import { SelectField, TextField } from "./fields";
+import { Fold } from "./fold";
 import { useForm } from "./form-context";
 import { PriceFields, TABLE_PRICE } from "./price-fields";
 

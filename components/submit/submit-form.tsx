@@ -2,9 +2,9 @@
 
 import { useRouter } from "next/navigation";
 import { type ReactElement, useState, useTransition } from "react";
-import { useHydrated } from "@/components/accounts/use-action";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
+import { useHydrated } from "@/components/ui/use-hydrated";
 import type { FieldErrors } from "@/lib/errors";
 import type { Menu } from "@/lib/runs/menu";
 import type { Preview } from "@/lib/runs/preview";

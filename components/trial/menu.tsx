@@ -1,26 +1,13 @@
 "use client";
 
-import { useEffect, useRef, type ReactElement, type ReactNode } from "react";
+import type { ReactElement, ReactNode } from "react";
 import { buttonClass } from "@/components/ui/button";
+import { useDismissal } from "@/components/ui/use-dismissal";
 import { Chevron } from "./disclosure";
 
 /** A button that opens a small panel. Escape or a click elsewhere closes it. */
 export function Menu({ label, children }: { label: string; children: ReactNode }): ReactElement {
-  const details = useRef<HTMLDetailsElement>(null);
-
-  useEffect(() => {
-    const close = (event: MouseEvent | KeyboardEvent): void => {
-      const leaves = "key" in event ? event.key === "Escape" : !details.current?.contains(event.target as Node);
-      if (leaves) details.current?.removeAttribute("open");
-    };
-    document.addEventListener("click", close);
-    document.addEventListener("keydown", close);
-    return () => {
-      document.removeEventListener("click", close);
-      document.removeEventListener("keydown", close);
-    };
-  }, []);
-
+  const details = useDismissal("details");
   return (
     <details ref={details} className="sm:relative">
       <summary className={buttonClass({ size: "sm", className: "list-none" })}>
