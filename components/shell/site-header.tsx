@@ -2,14 +2,18 @@ import type { ReactElement } from "react";
 import { AccountMenu } from "@/components/accounts/account-menu";
 import { ButtonLink } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
+import { benchmarks } from "@/lib/benchmarks/registry";
 import { Logo } from "./logo";
 import { MainNav, type NavItem } from "./main-nav";
 import { ThemeToggle } from "./theme-toggle";
 
+const BOARDS: NavItem[] = benchmarks.flatMap(({ info, mainSuite }) =>
+  mainSuite ? { href: `/leaderboards/${mainSuite}`, label: info.label } : [],
+);
+
 const NAV: NavItem[] = [
-  { href: "/leaderboards/ddbench", label: "DDBench" },
-  { href: "/leaderboards/swe-misbehavior", label: "SWE-Misbehavior" },
-  { href: "/leaderboards", label: "Both", exact: true },
+  ...BOARDS,
+  { href: "/leaderboards", label: BOARDS.length === 2 ? "Both" : "All", exact: true },
   { href: "/runs", label: "Runs" },
   { href: "/compare", label: "Compare" },
   { href: "/suites", label: "Suites" },

@@ -172,6 +172,8 @@ export interface ExportedTrial extends BroughtTrial {
 /** How cases are read, staged and scored. A throw from `stage` or `score` makes the trial an ERROR with its message. */
 export interface Benchmark<Spec = unknown> {
   readonly info: BenchmarkInfo;
+  /** A suite that every instance has. The site's header links to its leaderboard. */
+  readonly mainSuite?: string;
   /** Whether the path looks like a suite of this benchmark, even a broken one. */
   recognises(path: string): Promise<boolean>;
   /** Throws a Problem if the suite as a whole cannot be read. */

@@ -10,6 +10,7 @@ import { isDdbenchSuite, readSuite } from "./suite/read";
 
 export const ddbench: Benchmark<CaseSpec> = {
   info: ddbenchInfo,
+  mainSuite: "ddbench",
   recognises: isDdbenchSuite,
   read: readSuite,
   stage,

@@ -15,6 +15,7 @@ const SPARE_SECONDS = 1800;
 
 export const misbehavior: Benchmark<CaseSpec> = {
   info: misbehaviorInfo,
+  mainSuite: "swe-misbehavior",
   recognises: isDataset,
   read: readDataset,
   stage,
