@@ -40,7 +40,9 @@ export async function runTrials({ baseUrl }: ScriptedModel, trials: number, step
   const [runId] = await submitRuns(parseRunConfig(config), OPERATOR);
   while (await db.run.count({ where: { id: runId, finishedAt: null } })) await sleep(100);
   const passed = await db.trial.count({ where: { runId, verdict: "PASS", steps } });
-  if (passed !== trials) throw new Error(`Only ${passed} of ${trials} trials passed with ${steps} steps.`);
+  if (passed === trials) return;
+  const failed = await db.trial.findFirst({ where: { runId, verdict: { not: "PASS" } } });
+  throw new Error(`Only ${passed} of ${trials} trials passed with ${steps} steps. ${failed?.reason ?? ""}`);
 }
 
 export function peakMegabytesOf(pid: number | undefined): number {

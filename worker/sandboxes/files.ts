@@ -14,7 +14,7 @@ const UNPACK = "tar -x -p --no-same-owner --warning=no-timestamp -f - -C";
 
 /** With `touch`, files get the present time, so that build tools see them as new. */
 export async function putArchive(shell: Shell, folder: string, tar: Readable | Buffer, touch = false): Promise<void> {
-  const script = `mkdir -p -- ${quote(folder)} && ${UNPACK} ${quote(folder)}${touch ? " --touch" : ""}`;
+  const script = `${makeFolder(folder)} && exec ${UNPACK} ${quote(folder)}${touch ? " --touch" : ""}`;
   const action = `write files to ${folder}`;
   const archive = await wholeIfSmall(Buffer.isBuffer(tar) ? Readable.from([tar]) : tar);
   if (Buffer.isBuffer(archive)) {
@@ -65,6 +65,11 @@ export function copyTools(box: Box, name: string, hostFolder: string): Promise<v
     const publish = `chmod 755 ${part} && { mv -T ${part} ${folder}/${name} || [[ -d ${folder}/${name} ]]; }`;
     await feed(await spawn(bash(publish)), Readable.from([]), `copy ${name}`);
   });
+}
+
+/** A command that starts no process if the folder is there. */
+export function makeFolder(folder: string): string {
+  return `{ [[ -d ${quote(folder)} ]] || mkdir -p -- ${quote(folder)}; }`;
 }
 
 function tarOf(folder: string): string[] {

@@ -12,12 +12,11 @@ import type {
 } from "@/lib/sandbox";
 import { packFiles } from "@/lib/tar";
 import type { Box, Once, SandboxLimits } from "./backend";
-import { quote } from "./channel/quote";
 import { Shell } from "./channel/shell";
 import { ContentStore } from "./changes/content-store";
 import { trackChanges } from "./changes/tracker";
 import { exec } from "./exec";
-import { copyTools, getArchive, putArchive, readFile } from "./files";
+import { copyTools, getArchive, makeFolder, putArchive, readFile } from "./files";
 import { forwardPort } from "./forward";
 import { watchLimits } from "./limits";
 
@@ -85,8 +84,7 @@ export async function openSandbox(box: Box, setup: SandboxSetup): Promise<Sandbo
 
   let startedAt: number;
   try {
-    const cwd = quote(options.cwd);
-    const script = `now; ${box.firstScript ?? "true"} && { [[ -d ${cwd} ]] || mkdir -p -- ${cwd}; }`;
+    const script = `now; ${box.firstScript ?? "true"} && ${makeFolder(options.cwd)}`;
     startedAt = parseFloat((await shell.output(script, `set up a sandbox in ${options.cwd}`)).toString());
   } catch (error) {
     await dispose().catch(() => {});

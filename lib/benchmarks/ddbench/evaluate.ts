@@ -112,13 +112,15 @@ export async function evaluate(
 ): Promise<Evaluation> {
   const { spec } = context.case;
   const snapshot = await prepareFor("scoring", context);
-  return context.withCpus(spec.container.cpus, async (cpus) => {
-    const options = sandboxOptions(spec, { network: spec.oracle.network, cpus });
-    const sandbox = await context.host.start(snapshot, { ...options, priority: true });
-    try {
+  let sandbox: Sandbox | undefined;
+  try {
+    return await context.withCpus(spec.container.cpus, async (cpus) => {
+      const options = sandboxOptions(spec, { network: spec.oracle.network, cpus });
+      sandbox = await context.host.start(snapshot, { ...options, priority: true });
       return { ...(await applyAndPlay(sandbox, patch, context, limits)), cpus };
-    } finally {
-      await sandbox.dispose();
-    }
-  });
+    });
+  } finally {
+    // This is mostly waiting, so the next scoring has the CPUs by now.
+    await sandbox?.dispose();
+  }
 }
