@@ -1,6 +1,6 @@
 import type { PgBoss } from "pg-boss";
 import { getPolicy } from "@/lib/accounts/policy";
-import { briefTransaction, type Transaction } from "@/lib/db/client";
+import { briefTransaction, db, type Transaction } from "@/lib/db/client";
 import type { Worker } from "@/lib/db/generated/client";
 import { type Approval, mayExecute } from "@/lib/runs/approval";
 import type { Limits } from "@/lib/runs/config";
@@ -26,10 +26,10 @@ interface ActiveRun extends Contender, Approval, NeedsSource {
 
 /** Moves waiting trials to the queue, no more than the workers have slots: approval, turns and the cap all act here. */
 export async function releaseTrials(boss: PgBoss): Promise<void> {
+  if (!(await anyTrialWaits())) return;
   await briefTransaction(async (tx) => {
     await tx.$executeRaw`SELECT pg_advisory_xact_lock(${RELEASE_LOCK})`;
     const runs = await activeRuns(tx);
-    if (!runs.some(({ ready }) => ready)) return;
     const workers = (await liveWorkers(tx)).filter(({ sandbox }) => sandbox);
     const policy = await getPolicy(tx);
 
@@ -40,6 +40,13 @@ export async function releaseTrials(boss: PgBoss): Promise<void> {
       run.ready = await releaseOne(boss, tx, run, runs, workers);
     }
   });
+}
+
+async function anyTrialWaits(): Promise<boolean> {
+  const found = await db.$executeRaw`
+    SELECT FROM "Run" r WHERE status IN ('queued', 'running')
+      AND EXISTS (SELECT FROM "Trial" WHERE "runId" = r.id AND state = 'waiting') LIMIT 1`;
+  return found > 0;
 }
 
 function activeRuns(tx: Transaction): Promise<ActiveRun[]> {

@@ -78,7 +78,7 @@ export class DockerBox implements Box {
       return await work({ shell, prefix: "/proc/1/root" }, { shell, prefix: "" });
     } finally {
       // The caller need not wait for this: frozen processes do nothing.
-      this.tidying = Promise.allSettled([helper?.remove(), this.stop()]);
+      this.tidying = this.stopWith(helper).catch(() => {});
     }
   }
 
@@ -106,6 +106,16 @@ export class DockerBox implements Box {
   async destroy(): Promise<void> {
     await this.tidying;
     await removeContainer(this.client, this.container);
+  }
+
+  /** A helper ends with the process namespace that it joined, and removing it before that would race with its end. */
+  private async stopWith(helper: Helper | undefined): Promise<void> {
+    try {
+      await this.stop();
+      await helper?.ended();
+    } finally {
+      await helper?.remove();
+    }
   }
 
   private async resume(): Promise<unknown> {

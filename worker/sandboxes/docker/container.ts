@@ -42,6 +42,7 @@ export async function removeContainer({ leftovers }: Client, container: Docker.C
 /** A container in which only our own scripts run. */
 export interface Helper {
   shell: Shell;
+  ended(): Promise<unknown>;
   remove(): Promise<void>;
 }
 
@@ -51,6 +52,7 @@ export async function startHelper(client: Client, image: string, config: Docker.
   const shell = new Shell(spawnerFor(container));
   return {
     shell,
+    ended: () => ask("wait for a container", container.wait()),
     remove() {
       shell.close();
       return removeContainer(client, container);
