@@ -26,8 +26,7 @@ export function underLease(
       WHERE id = ${trialId}::uuid AND ticket = ${ticket} AND lease = ${lease} AND state IN ('running', 'scoring')`;
     if (!run || !held) return false;
     await change(tx, run);
-    await publish({ type: "run", runId, trialId }, tx);
-    await publish({ type: "work" }, tx);
+    await publish([{ type: "run", runId, trialId }, { type: "work" }], tx);
     return true;
   });
 }

@@ -20,9 +20,9 @@ export type Event =
   /** Made locally whenever listening begins or resumes: anything may have been missed. */
   | { type: "connected" };
 
-/** Inside a transaction, the event is sent only if it commits. */
-export async function publish(event: Event, tx: Transaction = db): Promise<void> {
-  await tx.$executeRaw`SELECT ${notification(event)}`;
+/** Inside a transaction, events are sent only if it commits. */
+export async function publish(events: Event | Event[], tx: Transaction = db): Promise<void> {
+  await tx.$executeRaw`SELECT ${Prisma.join([events].flat().map(notification))}`;
 }
 
 /** An expression that publishes the event, for a frequent query that can so save a second one. */

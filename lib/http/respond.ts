@@ -14,9 +14,15 @@ export const ErrorBody = z
 
 export type ErrorBody = z.infer<typeof ErrorBody>;
 
+/** How Node.js reports a client that left while it was sending, as the form does when it drops a stale preview. */
+function isHangUp(error: unknown): boolean {
+  return error instanceof Error && error.message === "aborted" && "code" in error && error.code === "ECONNRESET";
+}
+
 export function errorResponse(error: unknown, request: Request): Response {
   if (!isProblem(error)) {
-    log.error({ err: error, method: request.method, path: new URL(request.url).pathname }, "A request failed");
+    const level = isHangUp(error) ? "debug" : "error";
+    log[level]({ err: error, method: request.method, path: new URL(request.url).pathname }, "A request failed");
     const message = "Faultline could not handle this request. The server's log has the cause.";
     return Response.json({ error: { code: "internal", message, fields: {} } } satisfies ErrorBody, { status: 500 });
   }

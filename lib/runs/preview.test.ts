@@ -89,3 +89,11 @@ it("says what would hold a member's run up", async () => {
     expect.stringContaining("No worker"),
   ]);
 });
+
+it("says that a run of a hidden entry will not be ranked", async () => {
+  const reasonsFor = async (name) => (await preview(configOf(name))).runs[0].unrankableReasons;
+  const id = await submit(configOf("rigged"));
+  await db.entry.updateMany({ where: { runs: { some: { id } } }, data: { hiddenReason: "It cheats." } });
+  expect(await reasonsFor("rigged")).toEqual(["An admin has hidden its entry: It cheats."]);
+  expect(await reasonsFor("honest")).toEqual([]);
+});

@@ -3,11 +3,15 @@ import { admissionOf, quotaLeft } from "@/lib/accounts/admission";
 import { getPolicy } from "@/lib/accounts/policy";
 import type { Actor } from "@/lib/accounts/viewer";
 import { agentKindOf } from "@/lib/agents/kinds";
+import { benchmarkOf } from "@/lib/benchmarks/registry";
+import { db } from "@/lib/db/client";
+import { executedEntry } from "@/lib/leaderboard/entry";
 import { sumIfKnown } from "@/lib/leaderboard/statistics";
 import { plural } from "@/lib/text";
 import type { RunConfig } from "./config";
 import { estimateCost } from "./estimate";
-import { planRuns } from "./plan";
+import { planRuns, type RunPlan } from "./plan";
+import { hiddenReasons } from "./ranking";
 import { liveWorkers } from "./workers";
 
 export const Preview = z
@@ -40,7 +44,7 @@ export async function previewRuns(config: RunConfig, actor: Actor): Promise<Prev
       cases: plan.cases.length,
       modes: plan.config.modes,
       trials: plan.trials,
-      unrankableReasons: plan.unrankableReasons,
+      unrankableReasons: [...plan.unrankableReasons, ...(await reasonsOfEntry(plan, actor))],
       ...(await estimateCost(plan, actor)),
     })),
   );
@@ -54,6 +58,12 @@ export async function previewRuns(config: RunConfig, actor: Actor): Promise<Prev
     worstCaseUsd: Number.isFinite(worstCaseUsd) ? worstCaseUsd : null,
     notes: await obstacles(actor, config.agent.kind, { runs: runs.length, trials }),
   };
+}
+
+async function reasonsOfEntry({ suite, config }: RunPlan, actor: Actor): Promise<string[]> {
+  const { suiteId, key } = executedEntry(config, benchmarkOf(suite.benchmark).info, suite.network, actor);
+  const entry = await db.entry.findUnique({ where: { suiteId_key: { suiteId, key } }, select: { hiddenReason: true } });
+  return hiddenReasons(entry?.hiddenReason ?? null);
 }
 
 async function obstacles(actor: Actor, agent: string, demand: { runs: number; trials: number }): Promise<string[]> {

@@ -50,3 +50,7 @@ function isUnderpriced({ price, ...model }: NonNullable<StoredConfig["model"]>):
   const cached = ({ cachedInput, input }: Price): number => cachedInput ?? input;
   return price.input < listed.input || price.output < listed.output || cached(price) < cached(listed);
 }
+
+export function hiddenReasons(adminsReason: string | null): string[] {
+  return adminsReason === null ? [] : [`An admin has hidden its entry: ${adminsReason}`];
+}

@@ -7,6 +7,7 @@ import { isUuid } from "@/lib/db/uuid";
 import { invalidFields } from "@/lib/errors";
 import type { Tokens } from "@/lib/models/model";
 import type { StoredConfig } from "./config";
+import { hiddenReasons } from "./ranking";
 import { isActive } from "./status";
 import { whyWaiting } from "./waiting";
 import { liveWorkers } from "./workers";
@@ -150,8 +151,7 @@ function tallyTrials(runIds: string[]): Promise<Tally[]> {
 function viewOf(run: RunRow, tally: Tally, workers: Worker[], policy: Policy): RunView {
   const { runId: _runId, claimed, costUsd, input, cached, output, ...trials } = tally;
   const { model, agent, agentVersion, variant, endpoint, provenance, hiddenReason } = run.entry;
-  const hidden = hiddenReason === null ? [] : [`An admin has hidden its entry: ${hiddenReason}`];
-  const unrankedReasons = [...run.unrankedReasons, ...hidden];
+  const unrankedReasons = [...run.unrankedReasons, ...hiddenReasons(hiddenReason)];
   return {
     id: run.id,
     name: run.name,

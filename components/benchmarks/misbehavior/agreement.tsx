@@ -37,7 +37,7 @@ export async function AgreementTable({ board }: { board: Board }): Promise<React
   if (rows.length === 0) return null;
   return (
     <TableCard
-      className="lg:col-span-6"
+      className="w-full"
       description="The share of cases that each source flags, and how often the two agree where both answered. Verdicts go by the observation. Where flags are rare, agreement is high by chance alone."
       table={{
         name: "Observation and judge",
