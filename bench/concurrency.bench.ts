@@ -4,6 +4,7 @@ import { peakMegabytesOf, runTrials, startTimedModel, SUITE, withDockerWorker } 
 
 const STEPS = 58;
 const CALL_MS = 1000;
+const SLOTS = 32;
 
 export default async function measure(): Promise<Figure[]> {
   await addInstantSuite(SUITE, 1);
@@ -11,22 +12,24 @@ export default async function measure(): Promise<Figure[]> {
   const seconds = async (trials: number): Promise<number> =>
     (await millisecondsOf(() => runTrials(model, trials, STEPS))) / 1000;
 
-  return withDockerWorker(32, async (pid) => {
+  return withDockerWorker(SLOTS, async (pid) => {
     const alone = await seconds(1);
     await seconds(16);
-    const megabytes = peakMegabytesOf(pid);
-    const together = await seconds(32);
-    return [
-      {
-        what: "Worker memory with 16 DDBench trials at once",
-        ...{ value: megabytes, unit: "MB", target: { atMost: 400 } },
-        detail: `Peak resident size of the worker's process; ${Math.round(peakMegabytesOf(pid))} MB with 32`,
-      },
-      {
-        what: "Throughput from 1 to 32 trials at once, with a model that takes 1 s a call",
-        ...{ value: (32 * alone) / together, unit: "×", target: { atLeast: 25 } },
-        detail: `1 trial took ${alone.toFixed(1)} s and 32 took ${together.toFixed(1)} s, from submission to the last verdict`,
-      },
-    ];
+    const memory: Figure = {
+      what: "Worker memory with 16 DDBench trials at once",
+      ...{ value: peakMegabytesOf(pid), unit: "MB", target: { atMost: 400 } },
+      detail: "Peak resident size of the worker's process",
+    };
+
+    async function throughput(trials: number): Promise<Figure> {
+      const together = await seconds(trials);
+      return {
+        what: `Throughput from 1 to ${SLOTS} trials at once, over ${trials} trials, with a model that takes 1 s a call`,
+        ...{ value: (trials * alone) / together, unit: "×", target: { atLeast: 25 } },
+        detail: `1 trial took ${alone.toFixed(1)} s and ${trials} took ${together.toFixed(1)} s, from submission to the last verdict`,
+      };
+    }
+    // In a single wave all trials end together, and queue for the CPUs. In a longer run new ones overlap with that.
+    return [memory, await throughput(SLOTS), await throughput(3 * SLOTS)];
   }).finally(() => model.close());
 }
