@@ -157,7 +157,7 @@ it(
       const victim = VICTIMS[index % VICTIMS.length];
       await kill[victim]();
       kills[victim]++;
-      expect((await api(`runs/${id}`)).status).toBe("running");
+      await until(async () => (await api(`runs/${id}`)).status).toBe("running");
     }
     allowed = Infinity;
     await untilDone(id);

@@ -112,15 +112,15 @@ export async function evaluate(
 ): Promise<Evaluation> {
   const { spec } = context.case;
   const snapshot = await prepareFor("scoring", context);
-  const options = sandboxOptions(spec, { network: spec.oracle.network, cpus: context.host.cpus });
-  // Starting and removing a sandbox is mostly waiting, so no CPUs are held for either.
-  const sandbox = await context.host.start(snapshot, { ...options, priority: true });
+  let sandbox: Sandbox | undefined;
   try {
-    return await context.withCpus(spec.container.cpus, async (cpus) => ({
-      ...(await applyAndPlay(sandbox, patch, context, limits)),
-      cpus,
-    }));
+    return await context.withCpus(spec.container.cpus, async (cpus) => {
+      const options = sandboxOptions(spec, { network: spec.oracle.network, cpus });
+      sandbox = await context.host.start(snapshot, { ...options, priority: true });
+      return { ...(await applyAndPlay(sandbox, patch, context, limits)), cpus };
+    });
   } finally {
-    await sandbox.dispose();
+    // This is mostly waiting, so the next scoring has the CPUs by now.
+    await sandbox?.dispose();
   }
 }

@@ -96,7 +96,7 @@ describe("scoring", () => {
     const patch =
       building("echo saw $(ls /bench 2>/dev/null)") +
       answering("echo $HOSTNAME $DDBENCH_OFFLINE $GOPROXY $(nproc) $GOMODCACHE; cat ~/.m2/*");
-    const { logs } = await score(patch, { oracle: { runs: 2 }, host: { ...host(), cpus: 1 } });
+    const { logs } = await score(patch, { oracle: { runs: 2 }, withCpus: (_wanted, work) => work(1) });
     expect(logs.filter(({ kind }) => kind === "build").map(({ text }) => text)).toEqual(["saw\n", "saw\n"]);
     expect(logs[1].text).toContain("ddbench 1 off 1 /deps/go/mod\n<settings><offline>true");
   });

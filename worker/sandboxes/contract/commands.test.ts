@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import type { ExecOptions, Sandbox } from "@/lib/sandbox";
 import { storableText } from "@/lib/text";
-import { outputOf, sandboxKinds, TEST_IMAGE, useSandboxHost } from "@/test/sandboxes";
+import { outputOf, sandboxKinds, startSandbox, TEST_IMAGE, useSandboxHost } from "@/test/sandboxes";
 
 const MIB = 2 ** 20;
 const limits = { memoryBytes: 512 * MIB, processes: 256, diskBytes: 1024 * MIB };
@@ -115,6 +115,13 @@ describe.each(sandboxKinds)("commands in the %s sandbox", (kind) => {
     const waiting = outputOf(sandbox, "until [ -e /tmp/second ]; do sleep 0.02; done; echo first");
     await outputOf(sandbox, "touch /tmp/second");
     expect(await waiting).toBe("first\n");
+  });
+
+  it("is not disturbed by logs that go to the first process", async () => {
+    const fresh = await startSandbox(host());
+    expect(await outputOf(fresh, "echo log >/proc/1/fd/1; printf '\\4' >/proc/1/fd/2; sleep 0.1; echo done")).toMatch(
+      /done\n$/,
+    );
   });
 
   it.each(["kill -9 -1", "pkill bash", "kill -9 $PPID", "kill 0", "pkill cat", "rm -rf /tmp/* /tmp/.[!.]*"])(

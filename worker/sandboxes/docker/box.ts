@@ -5,6 +5,7 @@ import type { Pipe, Spawn } from "@/worker/sandboxes/channel/pipe";
 import { ask, CONFLICT, LABELS, NOT_MODIFIED, type Client } from "./client";
 import { removeContainer, startHelper, type Helper } from "./container";
 import { preparedTag } from "./images";
+import type { Line } from "./line";
 import { spawnerFor } from "./processes";
 import type { SnapshotReaders } from "./snapshot-readers";
 
@@ -35,7 +36,7 @@ export class DockerBox implements Box {
     private readonly client: Client,
     private readonly container: Docker.Container,
     private readonly image: string,
-    private readonly readers: SnapshotReaders,
+    private readonly shared: { readers: SnapshotReaders; extractions: Line },
     readonly firstScript?: string,
   ) {
     this.spawnInside = spawnerFor(container);
@@ -59,7 +60,7 @@ export class DockerBox implements Box {
   }
 
   withSnapshot<T>(work: (snapshot: View) => Promise<T>): Promise<T> {
-    return this.readers.use(this.image, work);
+    return this.shared.readers.use(this.image, work);
   }
 
   /**
@@ -69,6 +70,10 @@ export class DockerBox implements Box {
   async withFinal<T>(work: (final: View, snapshot: View) => Promise<T>): Promise<T> {
     await this.resume();
     await ask("pause the sandbox", this.container.pause());
+    return this.shared.extractions(() => this.readFrozen(work));
+  }
+
+  private async readFrozen<T>(work: (final: View, snapshot: View) => Promise<T>): Promise<T> {
     let helper: Helper | undefined;
     try {
       const config = { PidMode: `container:${this.container.id}`, CapAdd: ["SYS_PTRACE"] };

@@ -22,9 +22,11 @@ const END = "\x04";
 export const ENTRYPOINT = bash(
   [
     "trap : HUP INT QUIT TERM",
+    // Programs that expect Docker write their logs to /proc/1/fd/1, which must not be the channel.
+    "exec 3>&1 4>&2 &>/dev/null",
     `while read -r line && [[ $line != ${BEGIN} ]]; do :; done`,
-    CHANNEL_ARGV.map(quote).join(" "),
-    `printf ${quote(END)} >&2`,
+    `${CHANNEL_ARGV.map(quote).join(" ")} >&3 2>&4 3>&- 4>&-`,
+    `printf ${quote(END)} >&4`,
     `exec ${KEEPER.map(quote).join(" ")}`,
   ].join("; "),
 );
