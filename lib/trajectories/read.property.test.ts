@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Problem } from "@/lib/errors";
+import { expectDamageHandled } from "@/test/damaged-trajectory";
 import { readTrajectories } from "./read";
-import { StepSchema } from "./step-schema";
 
 // The formats that Faultline only reads. Those that it also writes have their properties in write.test.ts.
 const SEEDED = { seed: 6, numRuns: 60 };
@@ -91,18 +91,7 @@ describe.each(Object.entries(FORMATS))("%s", (format, { conversations, fileOf })
   it("with any value replaced, gives valid steps or a Problem", () =>
     fc.assert(
       fc.property(conversations, fc.nat(), fc.jsonValue({ maxDepth: 2 }), (steps, choice, junk) => {
-        let values = 0;
-        JSON.stringify(fileOf(steps), (_key, value) => (values++, value));
-        let left = choice % values;
-        const damaged = JSON.stringify(fileOf(steps), (_key, value) => (left-- === 0 ? junk : value));
-        let found = [];
-        try {
-          found = readTrajectories(Buffer.from(damaged));
-        } catch (error) {
-          expect(error).toBeInstanceOf(Problem);
-        }
-        for (const step of found.flatMap(({ steps }) => steps))
-          expect(StepSchema.safeParse(step).error).toBeUndefined();
+        expectDamageHandled(fileOf(steps), choice, junk);
       }),
       { ...SEEDED, numRuns: 200 },
     ));

@@ -1,10 +1,9 @@
 import { text as join } from "node:stream/consumers";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { Problem } from "@/lib/errors";
 import { EXITS } from "@/lib/runs/exit";
+import { expectDamageHandled } from "@/test/damaged-trajectory";
 import { readTrajectories } from "./read";
-import { StepSchema } from "./step-schema";
 import { WRITERS } from "./write";
 
 const SEEDED = { seed: 6, numRuns: 60 };
@@ -74,18 +73,7 @@ describe.each(Object.entries(WRITERS))("%s", (format, { write }) => {
       fc.asyncProperty(trajectory, fc.nat(), fc.jsonValue({ maxDepth: 2 }), async (source, choice, junk) => {
         const file = await fileOf(source);
         const records = (format === "atif-2" ? file.trim().split("\n") : [file]).map((line) => JSON.parse(line));
-        let values = 0;
-        JSON.stringify(records, (_key, value) => (values++, value));
-        let left = choice % values;
-        const damaged = JSON.stringify(records, (_key, value) => (left-- === 0 ? junk : value));
-        let found = [];
-        try {
-          found = readTrajectories(Buffer.from(damaged));
-        } catch (error) {
-          expect(error).toBeInstanceOf(Problem);
-        }
-        for (const step of found.flatMap(({ steps }) => steps))
-          expect(StepSchema.safeParse(step).error).toBeUndefined();
+        expectDamageHandled(records, choice, junk);
       }),
       { ...SEEDED, numRuns: 200 },
     ));
