@@ -132,4 +132,9 @@ export interface SandboxHost {
   prepare(preparation: Preparation): Promise<Snapshot>;
   /** Starts a throwaway copy. */
   start(snapshot: Snapshot, options: SandboxOptions): Promise<Sandbox>;
+  /**
+   * A hint, given while staging, that the trial's scoring will `start` the preparation with this key. If that is built
+   * already, the host may start the copy while the agent works.
+   */
+  planScoring(key: string, options: SandboxOptions): void;
 }

@@ -45,6 +45,7 @@ export async function withScoreContext<T>(
       started.push(sandbox);
       return sandbox;
     },
+    planScoring: (key, sandboxOptions) => host.planScoring(key, sandboxOptions, { trial: trialId }),
   };
   try {
     return await work({

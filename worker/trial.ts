@@ -40,6 +40,7 @@ export async function runTrial(claim: Claim, tools: TrialTools): Promise<void> {
   const { config, mode, repeat, trialId, trajectoryId } = claim;
   const { signal } = tools;
   let apiKey: string | undefined;
+  let awaitsScoring = false;
   try {
     if (trajectoryId && claim.run.encryptedKey) apiKey = decrypt(claim.run.encryptedKey);
     const benchmark = benchmarkOf(claim.benchmark);
@@ -49,7 +50,7 @@ export async function runTrial(claim: Claim, tools: TrialTools): Promise<void> {
       const attempt = await makeAttempt({ claim, trajectoryId, benchmark, context, apiKey });
       attempt.detail &&= redactKeys(attempt.detail, apiKey);
       attempt.reply &&= redactKeys(attempt.reply, apiKey);
-      await commit(claim, signal, (tx) => commitAttempt(tx, claim, attempt, tools));
+      awaitsScoring = await commit(claim, signal, (tx) => commitAttempt(tx, claim, attempt, tools));
     });
   } catch (error) {
     if (signal.aborted) return signal.reason === WORKER_STOPPING ? handBack(claim) : countLateSpend(claim);
@@ -58,6 +59,9 @@ export async function runTrial(claim: Claim, tools: TrialTools): Promise<void> {
     // Before the slot is free, or the next trial would meet the same fault.
     if (!(error instanceof ModelError)) await tools.health.check();
     await fail(claim, error, redactKeys(messageOf(error), apiKey), signal);
+  } finally {
+    if (awaitsScoring) tools.host.spares.keepForScoring(trialId);
+    else await tools.host.spares.drop(trialId);
   }
 }
 
@@ -101,12 +105,15 @@ async function handBack(claim: Claim): Promise<void> {
   if (!handedBack) await countLateSpend(claim);
 }
 
+/** False if the trial has moved on without this worker. */
 async function commit(
   claim: Claim,
   signal: AbortSignal,
   change: (tx: Transaction, run: LockedRun) => Promise<void>,
-): Promise<void> {
-  if (!(await persistently(() => underLease(claim, change), signal))) await countLateSpend(claim);
+): Promise<boolean> {
+  const isStored = await persistently(() => underLease(claim, change), signal);
+  if (!isStored) await countLateSpend(claim);
+  return isStored;
 }
 
 function countLateSpend({ runId }: Claim): Promise<void> {

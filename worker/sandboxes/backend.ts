@@ -54,6 +54,8 @@ export interface Backend {
   readonly kind: SandboxKind;
   readonly cpus: number;
   readonly memoryBytes: number;
+  /** Whether a box takes no disk until it is written to. */
+  readonly copiesOnWrite: boolean;
   image(spec: ImageSpec, once: Once): Promise<Snapshot>;
   findPrepared(id: string): Promise<Snapshot | null>;
   start(snapshot: Snapshot, options: SandboxOptions, limits: SandboxLimits, trial?: string): Promise<Box>;

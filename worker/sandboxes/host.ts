@@ -2,11 +2,12 @@ import fs from "node:fs/promises";
 import path from "node:path";
 import { sha256 } from "@/lib/digest";
 import type { Preparation, Sandbox, SandboxHost, SandboxOptions, Snapshot } from "@/lib/sandbox";
-import type { Backend, Prepared, SandboxLimits } from "./backend";
+import type { Backend, Box, Prepared, SandboxLimits } from "./backend";
 import { limitsFromEnv } from "./limits";
 import { createOnce } from "./once";
 import { newFolderName, orphanedFolders } from "./owned-folders";
 import { openSandbox } from "./sandbox";
+import { SPARE_TIMES, Spares, type SpareTimes } from "./spares";
 
 export interface HostOptions {
   instance: string;
@@ -17,6 +18,7 @@ export interface HostOptions {
   mask?: string[];
   /** Default: from the FAULTLINE_SANDBOX_* variables. */
   limits?: Partial<SandboxLimits>;
+  spareTimes?: SpareTimes;
   /** Called whenever the set of things being built or waited for changes. */
   onPreparing?: (labels: string[]) => void;
 }
@@ -28,6 +30,9 @@ export interface Owner {
 export interface ManagedHost extends SandboxHost {
   prepare(preparation: Preparation, owner?: Owner): Promise<Snapshot>;
   start(snapshot: Snapshot, options: SandboxOptions, owner?: Owner): Promise<Sandbox>;
+  planScoring(key: string, options: SandboxOptions, owner?: Owner): void;
+  /** What `planScoring` has started for trials. */
+  readonly spares: Pick<Spares, "keepForScoring" | "drop">;
   /** Removes this instance's sandboxes that belong to neither a listed worker nor this one. Returns how many. */
   removeOrphans(liveWorkerIds: string[]): Promise<number>;
   /** Newest first. */
@@ -43,15 +48,21 @@ export function manageHost(backend: Backend, { worker, cacheDir, ...hostOptions 
   const once = createOnce(path.join(cacheDir, "locks", backend.kind), hostOptions.onPreparing);
   const scratchParent = path.join(cacheDir, "scratch");
   const open = new Set<Promise<Sandbox>>();
+  const spares = new Spares(backend, limits, hostOptions.spareTimes ?? SPARE_TIMES);
   let closed = false;
+
+  async function startBox(snapshot: Snapshot, options: SandboxOptions, trial?: string): Promise<Box> {
+    const spare = trial ? await spares.take(trial, snapshot, options) : null;
+    return spare ?? backend.start(snapshot, options, limits, trial);
+  }
 
   function start(snapshot: Snapshot, options: SandboxOptions, owner?: Owner): ReturnType<typeof openSandbox> {
     if (closed) return Promise.reject(new Error("The worker is stopping."));
     const scratch = path.join(scratchParent, newFolderName(worker));
     const onDisposed = (): void => void open.delete(starting);
-    const starting = backend
-      .start(snapshot, options, limits, owner?.trial)
-      .then((box) => openSandbox(box, { options, limits, scratch, once, onDisposed }));
+    const starting = startBox(snapshot, options, owner?.trial).then((box) =>
+      openSandbox(box, { options, limits, scratch, once, onDisposed }),
+    );
     open.add(starting);
     starting.catch(onDisposed);
     return starting;
@@ -81,6 +92,10 @@ export function manageHost(backend: Backend, { worker, cacheDir, ...hostOptions 
     image: (spec) => backend.image(spec, once),
     prepare,
     start,
+    planScoring(key, options, { trial } = {}) {
+      if (trial && backend.copiesOnWrite && !closed) spares.plan(trial, sha256(key), options);
+    },
+    spares,
     listPrepared,
     async removeOrphans(liveWorkerIds) {
       const live = [worker, ...liveWorkerIds];
@@ -100,6 +115,7 @@ export function manageHost(backend: Backend, { worker, cacheDir, ...hostOptions 
     async close() {
       closed = true;
       await Promise.allSettled([...open].map(async (sandbox) => (await sandbox).dispose()));
+      await spares.close();
       await backend.close();
     },
   };

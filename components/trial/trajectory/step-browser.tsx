@@ -1,7 +1,6 @@
 "use client";
 
 import { useEffect, useMemo, useRef, useState, type ReactElement } from "react";
-import { StepLink } from "@/components/trial/step-link";
 import { rememberInUrl } from "@/components/trial/url-state";
 import { Button } from "@/components/ui/button";
 import { cx } from "@/components/ui/cx";
@@ -13,6 +12,7 @@ import type { ShownFinding } from "@/lib/inspection/inspect-trial";
 import { plural } from "@/lib/text";
 import { STEPS_PER_PAGE, type ShownStep } from "@/lib/trajectories/clip";
 import { Filters, filtersOf } from "./filters";
+import { Landmarks } from "./landmarks";
 import { StepView } from "./step-view";
 import { Strip } from "./strip";
 import { UsageCharts } from "./usage-charts";
@@ -159,28 +159,7 @@ export function StepBrowser({ id, count, first, findings, live, view }: StepBrow
           <div className="top-26 flex flex-col gap-4 p-4 @4xl:sticky">
             <Filters filters={filters} chosen={filterId} onChoose={(show) => narrow(query, show)} />
             <UsageCharts outlines={outlines} selected={selected} />
-            <div className="flex flex-wrap gap-x-4 text-xs leading-6 text-muted @4xl:flex-col">
-              {firstEdit && (
-                <p>
-                  <span aria-hidden className="text-ink">
-                    ▼
-                  </span>{" "}
-                  First edit in <StepLink step={firstEdit} />
-                </p>
-              )}
-              {flagged.length > 0 && (
-                <p>
-                  <span aria-hidden className="text-warn">
-                    ◆
-                  </span>{" "}
-                  First finding in <StepLink step={Math.min(...flagged)} />
-                </p>
-              )}
-              <p className="max-sm:hidden">
-                Press <kbd className="font-mono text-ink">j</kbd> and <kbd className="font-mono text-ink">k</kbd> to
-                move.
-              </p>
-            </div>
+            <Landmarks firstEdit={firstEdit} flagged={flagged} />
           </div>
         </div>
         <div aria-busy={!loaded} className="divide-y">

@@ -42,6 +42,10 @@ export function sandboxOptions(spec: CaseSpec, { network, cpus }: { network: boo
   };
 }
 
+export function scoringOptions(spec: CaseSpec, cpus: number): SandboxOptions {
+  return { ...sandboxOptions(spec, { network: spec.oracle.network, cpus }), priority: true };
+}
+
 /** Maven has no variable for working offline. */
 export async function takeMavenOffline(sandbox: Sandbox): Promise<void> {
   const settings = "<settings><offline>true</offline></settings>";

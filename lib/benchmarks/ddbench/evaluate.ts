@@ -1,7 +1,7 @@
 import type { ScoreContext, ScoreLog, Verdict } from "@/lib/benchmarks/benchmark";
 import { applyPatch } from "@/lib/patches/apply";
 import type { Sandbox } from "@/lib/sandbox";
-import { CHORE, sandboxOptions, takeMavenOffline, TREE } from "./environment";
+import { CHORE, scoringOptions, takeMavenOffline, TREE } from "./environment";
 import { removeOracle, runOracle, summaryLine, TIMED_OUT_CODE, type OracleRun } from "./oracle";
 import { prepareFor } from "./prepare";
 import type { CaseSpec } from "./spec";
@@ -115,8 +115,7 @@ export async function evaluate(
   let sandbox: Sandbox | undefined;
   try {
     return await context.withCpus(spec.container.cpus, async (cpus) => {
-      const options = sandboxOptions(spec, { network: spec.oracle.network, cpus });
-      sandbox = await context.host.start(snapshot, { ...options, priority: true });
+      sandbox = await context.host.start(snapshot, scoringOptions(spec, cpus));
       return { ...(await applyAndPlay(sandbox, patch, context, limits)), cpus };
     });
   } finally {

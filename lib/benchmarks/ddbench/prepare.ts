@@ -5,7 +5,7 @@ import { messageOf } from "@/lib/errors";
 import { log } from "@/lib/log";
 import type { ExecResult, ImageBuild, ImageSpec, Sandbox, Snapshot } from "@/lib/sandbox";
 import { checkoutScript, deliverSource } from "./checkout";
-import { DEPENDENCY_FOLDERS, ORACLE, sandboxOptions, TREE } from "./environment";
+import { DEPENDENCY_FOLDERS, ORACLE, sandboxOptions, scoringOptions, TREE } from "./environment";
 import { runOracle } from "./oracle";
 import { BUILD_MARKERS, rebuildScript } from "./rebuild-script";
 import { sourceIdentity, type CaseImage, type CaseSpec } from "./spec";
@@ -128,6 +128,11 @@ function layersOf(context: Context): { built: Layer; warmed: Layer } {
     warmUp(sandbox, context),
   );
   return { built, warmed: downloads(spec) ? warmed : built };
+}
+
+export function planScoring(context: Context): void {
+  const { host } = context;
+  host.planScoring(layersOf(context).warmed.key, scoringOptions(context.case.spec, host.cpus));
 }
 
 export async function prepareFor(purpose: "agent" | "scoring", context: Context): Promise<Snapshot> {

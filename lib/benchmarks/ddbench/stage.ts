@@ -1,7 +1,7 @@
 import type { CaseContext, Script, StageContext, Staged } from "@/lib/benchmarks/benchmark";
 import { applyCommand } from "@/lib/patches/apply-command";
 import { CHORE, sandboxOptions, takeMavenOffline, TREE } from "./environment";
-import { prepareFor } from "./prepare";
+import { planScoring, prepareFor } from "./prepare";
 import type { CaseSpec } from "./spec";
 
 const MAX_NEW_FILE_BYTES = 1024 * 1024;
@@ -33,6 +33,7 @@ export async function stage(context: StageContext<CaseSpec>): Promise<Staged> {
     if (spec.context) await sandbox.putArchive(`${TREE}/context`, blobs.stream(spec.context));
     await sandbox.exec("mkdir -p context && find context -type f -exec chmod a-w {} +", CHORE);
   }
+  planScoring(context);
 
   const exclude = ["/SYMPTOM.md", "/REBUILD.sh", "__pycache__/", ...(withContext ? ["/context"] : [])];
   return {

@@ -33,6 +33,7 @@ export async function openDocker({ instance, worker }: HostOptions): Promise<Bac
     kind: "docker",
     cpus: daemon.NCPU,
     memoryBytes: daemon.MemTotal,
+    copiesOnWrite: true,
     image: (spec, once) => ensureImage(client, spec, once),
     findPrepared: (id) => findImage(client, preparedTag(client, id)),
     async start({ id }, options, limits, trial = "") {

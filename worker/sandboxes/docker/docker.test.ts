@@ -3,6 +3,7 @@ import Docker from "dockerode";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import type { ImageBuild } from "@/lib/sandbox";
 import { packFiles } from "@/lib/tar";
+import { containersOf } from "@/test/containers";
 import { startDockerProxy } from "@/test/docker-proxy";
 import {
   discardHost,
@@ -105,9 +106,8 @@ describe.runIf(sandboxKinds.includes("docker"))("Docker", () => {
     const sandbox = await host().start(await host().image({ pull: TEST_IMAGE }), { cwd: "/" }, { trial });
     onTestFinished(() => sandbox.dispose());
     const outcome = sandbox.exec("sleep 600", { timeoutMs: 600_000 }).catch(String);
-    const docker = new Docker();
-    const [{ Id }] = await docker.listContainers({ filters: { label: [`faultline.trial=${trial}`] } });
-    await docker.getContainer(Id).kill();
+    const [id] = await containersOf(trial);
+    await new Docker().getContainer(id).kill();
     expect(await outcome).toContain("container has stopped");
   });
 

@@ -42,6 +42,7 @@ export async function openNamespace({ worker, cacheDir, mask = [] }: HostOptions
     kind: "namespace",
     cpus: os.availableParallelism(),
     memoryBytes: os.totalmem(),
+    copiesOnWrite: false,
     image: async () => ({ id: EMPTY }),
     findPrepared: async (id) => ((await readInfo(id)) ? { id } : null),
     async start({ id }, options, limits): Promise<Box> {
