@@ -1,7 +1,7 @@
 import fs from "node:fs/promises";
 import path from "node:path";
+import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
-import { pipeline } from "node:stream/promises";
 import { quoteGitPath } from "@/lib/patches/git-path";
 import { bash, expectSuccess, spawnLocal } from "@/worker/sandboxes/channel/pipe";
 import type { ContentStore } from "./content-store";
@@ -36,9 +36,10 @@ export async function writePatch(changes: FileChange[], store: ContentStore): Pr
   ]);
   const env = { PATH: process.env.PATH, GIT_DIR: ".", GIT_CONFIG_NOSYSTEM: "1", GIT_ATTR_NOSYSTEM: "1" };
   const git = spawnLocal(bash(IMPORT_AND_DIFF), { cwd: repository, env: env as unknown as NodeJS.ProcessEnv });
-  // Git may end before its input is closed, and with --done it fails by itself on input that is cut short.
-  pipeline(commits(changes, store), git.stdin).catch(() => {});
+  const input = Readable.from(commits(changes, store), { objectMode: false });
+  input.on("error", () => git.stdin.end()).pipe(git.stdin);
   const patch = await buffer(git.stdout);
+  if (input.errored) throw input.errored;
   await expectSuccess(git, "write the patch with git");
   return patch;
 }
