@@ -54,8 +54,12 @@ export async function runTrial(claim: Claim, tools: TrialTools): Promise<void> {
     });
   } catch (error) {
     if (signal.aborted) return signal.reason === WORKER_STOPPING ? handBack(claim) : countLateSpend(claim);
+    if (isDatabaseFault(error)) throw error;
     // A worker that was given up for dead finds its sandbox gone. That is no result.
-    if (isDatabaseFault(error) || !(await tools.stillHeld())) throw error;
+    if (!(await tools.stillHeld())) {
+      await countLateSpend(claim);
+      throw error;
+    }
     // Before the slot is free, or the next trial would meet the same fault.
     if (!(error instanceof ModelError)) await tools.health.check();
     await fail(claim, error, redactKeys(messageOf(error), apiKey), signal);
