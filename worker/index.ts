@@ -22,7 +22,7 @@ export interface RunningWorker {
   sandbox: SandboxKind | null;
   /** Why it has no sandbox. */
   problem: string | null;
-  /** Takes no new work. Trials that still run when `deadline` fires are handed back to the queue. */
+  /** Begins no new trial. Those that still run when `deadline` fires are handed back to the queue. */
   stop(deadline?: AbortSignal): Promise<void>;
 }
 

@@ -2,7 +2,7 @@ import type { Job, PgBoss } from "pg-boss";
 import { db } from "@/lib/db/client";
 import { log } from "@/lib/log";
 import { type Abilities, groupOf, lackOf } from "@/lib/runs/needs";
-import { QUEUES, TrialJob } from "@/lib/runs/queues";
+import { QUEUES, SCORING_PRIORITY, TrialJob } from "@/lib/runs/queues";
 import type { ManagedHost } from "@/worker/sandboxes";
 import { type Claim, claimTrial, declineTrial } from "./claim";
 import { coalesce } from "./coalesce";
@@ -35,7 +35,9 @@ export class TrialJobs {
   private readonly fetches = coalesce(() => this.fetch());
   /** The groups of jobs that this worker has declined, each with the time until which it fetches none. */
   private readonly declined = new Map<string, number>();
-  private open = true;
+  private phase: "open" | "draining" | "stopping" = "open";
+  /** Attempts that have ended here since the last fetch. A draining worker still takes that many scorings. */
+  private unscored = 0;
 
   constructor(private readonly options: JobsOptions) {}
 
@@ -59,29 +61,41 @@ export class TrialJobs {
     }
   }
 
-  /** Takes no more jobs, and resolves when the ones it holds are over. */
+  /** Begins no more attempts, and resolves when the ones it holds are over and scored. */
   async drain(): Promise<void> {
-    this.open = false;
-    await this.fetches.idle();
-    await Promise.all([...this.held].map(({ done }) => done));
+    if (this.phase === "open") this.phase = "draining";
+    do {
+      await Promise.all([...this.held].map(({ done }) => done));
+      await this.fetches.idle();
+    } while (this.held.size > 0);
   }
 
   abortAll(): void {
+    this.phase = "stopping";
     for (const { stop } of this.held) stop.abort(WORKER_STOPPING);
   }
 
   private async fetch(): Promise<void> {
     const { boss, slots, isolated, health } = this.options;
     const ignoreGroups = [...this.declined].filter(([, until]) => until > Date.now()).map(([group]) => group);
+    let { unscored } = this;
+    this.unscored = 0;
     for (const queue of isolated ? [QUEUES.isolatedTrial, QUEUES.trial] : [QUEUES.trial]) {
-      const batchSize = slots - this.held.size;
-      if (!this.open || health.problem() || batchSize <= 0) return;
-      for (const job of await boss.fetch<object>(queue, { batchSize, ignoreGroups })) {
-        const held: Held = { job, claim: null, stop: new AbortController(), done: Promise.resolve() };
-        this.held.add(held);
-        held.done = this.work(held);
-      }
+      const wanted = { open: slots, draining: unscored, stopping: 0 }[this.phase];
+      const batchSize = Math.min(wanted, slots - this.held.size);
+      if (health.problem() || batchSize <= 0) return;
+      const minPriority = this.phase === "open" ? undefined : SCORING_PRIORITY;
+      const jobs = await boss.fetch<object>(queue, { batchSize, ignoreGroups, minPriority });
+      unscored -= jobs.length;
+      for (const job of jobs) this.hold(job);
     }
+  }
+
+  private hold(job: Job): void {
+    const held: Held = { job, claim: null, stop: new AbortController(), done: Promise.resolve() };
+    if (this.phase === "stopping") held.stop.abort(WORKER_STOPPING);
+    this.held.add(held);
+    held.done = this.work(held);
   }
 
   private async work(held: Held): Promise<void> {
@@ -99,6 +113,7 @@ export class TrialJobs {
       // Its heartbeat stops with this, and the queue then delivers it again.
       log.warn({ err, trial: held.claim?.trialId }, "A job was given up");
     } finally {
+      if (held.claim?.trajectoryId) this.unscored++;
       this.held.delete(held);
       this.wake();
     }

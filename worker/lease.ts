@@ -3,7 +3,7 @@ import { benchmarkOf } from "@/lib/benchmarks/registry";
 import { briefTransaction, type Transaction } from "@/lib/db/client";
 import { publish } from "@/lib/db/events";
 import { groupOf } from "@/lib/runs/needs";
-import { heartbeatSeconds, QUEUES, type TrialJob } from "@/lib/runs/queues";
+import { heartbeatSeconds, QUEUES, SCORING_PRIORITY, type TrialJob } from "@/lib/runs/queues";
 import { type LockedRun, lockRun } from "@/lib/runs/settle";
 
 /** A worker's hold on a trial. A cancel changes the ticket, and a successor the lease. */
@@ -54,8 +54,7 @@ export async function sendTrialJob(boss: PgBoss, tx: Transaction, order: JobOrde
     ...(needs && { group: { id: groupOf(needs) } }),
     heartbeatSeconds: heartbeatSeconds(),
     expireInSeconds: Math.min(expiry, LONGEST_EXPIRY_SECONDS),
-    // Finishing what has been paid for comes before starting anything new.
-    priority: minutes === 0 ? 1 : 0,
+    priority: minutes === 0 ? SCORING_PRIORITY : 0,
   });
   await publish({ type: "jobs" }, tx);
 }

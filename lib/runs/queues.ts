@@ -18,6 +18,9 @@ export type TrialJob = z.infer<typeof TrialJob>;
 
 export const ProbeJob = z.object({ encryptedEndpoint: z.string() });
 
+/** Finishing what has been paid for comes before starting anything new. */
+export const SCORING_PRIORITY = 1;
+
 /** How often a job goes to another worker after its own was lost. */
 export const REDELIVERIES = 5;
 

@@ -77,7 +77,7 @@ it("does not let a worker that was only paused overwrite its successor's result"
   expect((await finished(id)).trials).toMatchObject([{ verdict: "PASS", attempts: 2 }]);
 
   paused.child.kill("SIGCONT");
-  // Draining lets it go on with the attempt that it still believes to be its own, which would be a FAIL.
+  // Draining lets it go on until it finds that the attempt is no longer its own. trial-stale.test.ts holds it to the end.
   expect(await paused.stop("SIGTERM")).toMatchObject({ code: 0 });
 
   const trial = await trialOf(id);
@@ -87,7 +87,7 @@ it("does not let a worker that was only paused overwrite its successor's result"
   expect(run.entry.results).toMatchObject([{ trials: 1, passed: 1, costUsd: trial.costUsd }]);
 });
 
-it("finishes its attempt on SIGTERM, and takes no new one", async () => {
+it("finishes and scores its trial on SIGTERM, and takes no new one", async () => {
   const worker = await startWorkerProcess(1);
   const reply = gate();
   const { config, server } = await scriptedConfig(({ turn }) =>
@@ -102,6 +102,10 @@ it("finishes its attempt on SIGTERM, and takes no new one", async () => {
 
   expect(await ended).toMatchObject({ code: 0 });
   expect(server.requests).toHaveLength(2);
+  expect(await db.trial.findMany({ where: { runId: id }, orderBy: { position: "asc" } })).toMatchObject([
+    { state: "done", verdict: "PASS" },
+    { attempt: 0 },
+  ]);
   await startSteadyWorker();
   expect((await finished(id)).trials).toMatchObject(Array(2).fill({ verdict: "PASS", attempts: 1 }));
 });
