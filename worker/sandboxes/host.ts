@@ -2,12 +2,14 @@ import fs from "node:fs/promises";
 import path from "node:path";
 import { sha256 } from "@/lib/digest";
 import type { Preparation, Sandbox, SandboxHost, SandboxOptions, Snapshot } from "@/lib/sandbox";
-import type { Backend, Box, Prepared, SandboxLimits } from "./backend";
+import type { Backend, Prepared, SandboxLimits } from "./backend";
 import { limitsFromEnv } from "./limits";
 import { createOnce } from "./once";
 import { newFolderName, orphanedFolders } from "./owned-folders";
-import { openSandbox } from "./sandbox";
+import { openSandbox, type SandboxSetup } from "./sandbox";
 import { SPARE_TIMES, Spares, type SpareTimes } from "./spares";
+
+type Opening = ReturnType<typeof openSandbox>;
 
 export interface HostOptions {
   instance: string;
@@ -51,18 +53,17 @@ export function manageHost(backend: Backend, { worker, cacheDir, ...hostOptions 
   const spares = new Spares(backend, limits, hostOptions.spareTimes ?? SPARE_TIMES);
   let closed = false;
 
-  async function startBox(snapshot: Snapshot, options: SandboxOptions, trial?: string): Promise<Box> {
-    const spare = trial ? await spares.take(trial, snapshot, options) : null;
-    return spare ?? backend.start(snapshot, options, limits, trial);
+  async function openSpareOrFresh(snapshot: Snapshot, setup: SandboxSetup, trial?: string): Opening {
+    const spare = trial ? await spares.take(trial, snapshot, setup.options) : null;
+    const opened = spare && (await openSandbox(spare, setup).catch(() => null));
+    return opened ?? openSandbox(await backend.start(snapshot, setup.options, limits, trial), setup);
   }
 
-  function start(snapshot: Snapshot, options: SandboxOptions, owner?: Owner): ReturnType<typeof openSandbox> {
+  function start(snapshot: Snapshot, options: SandboxOptions, owner?: Owner): Opening {
     if (closed) return Promise.reject(new Error("The worker is stopping."));
     const scratch = path.join(scratchParent, newFolderName(worker));
     const onDisposed = (): void => void open.delete(starting);
-    const starting = startBox(snapshot, options, owner?.trial).then((box) =>
-      openSandbox(box, { options, limits, scratch, once, onDisposed }),
-    );
+    const starting = openSpareOrFresh(snapshot, { options, limits, scratch, once, onDisposed }, owner?.trial);
     open.add(starting);
     starting.catch(onDisposed);
     return starting;

@@ -26,6 +26,7 @@ export interface SandboxSetup {
   /** A folder on the worker for this sandbox alone. */
   scratch: string;
   once: Once;
+  /** Not called for a sandbox that fails to open. */
   onDisposed: () => void;
 }
 
@@ -76,10 +77,7 @@ export async function openSandbox(box: Box, setup: SandboxSetup): Promise<Sandbo
     ended ??= new Error("The sandbox has been disposed.");
     stopWatching();
     hangUp();
-    return (disposed ??= box
-      .destroy()
-      .finally(() => store.remove())
-      .finally(setup.onDisposed));
+    return (disposed ??= box.destroy().finally(() => store.remove()));
   }
 
   let startedAt: number;
@@ -125,6 +123,6 @@ export async function openSandbox(box: Box, setup: SandboxSetup): Promise<Sandbo
         return box.save(id, label);
       });
     },
-    dispose,
+    dispose: () => dispose().finally(setup.onDisposed),
   };
 }

@@ -46,11 +46,13 @@ describe.runIf(sandboxKinds.includes("docker"))("a spare sandbox", () => {
     expect(await containersOf(trial)).not.toContain(spare);
   });
 
-  it("is replaced if it has stopped", async () => {
+  it.each(["stop", "pause"])("is replaced after `docker %s`", async (verb) => {
     const { host, snapshot, trial, spare } = await withSpare();
-    await new Docker().getContainer(spare).stop({ t: 0 });
+    await new Docker().getContainer(spare)[verb]({ t: 0 });
     expect(await outputOf(await host.start(snapshot, OPTIONS, { trial }), "cat file")).toBe("prepared\n");
     expect(await containersOf(trial)).not.toContain(spare);
+    await host.close();
+    expect(await containersOf(trial)).toEqual([]);
   });
 
   it("goes when no scoring comes for it", async () => {
