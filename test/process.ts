@@ -21,9 +21,10 @@ export interface FaultlineProcess {
 export function spawnFaultline(
   args: string[],
   env: Env = {},
-  { bin = BIN, ...options }: SpawnOptionsWithoutStdio & { bin?: string } = {},
+  { bin = BIN, wrapper = [], ...options }: SpawnOptionsWithoutStdio & { bin?: string; wrapper?: string[] } = {},
 ): FaultlineProcess {
-  const child = spawn(process.execPath, [bin, ...args], { env: { ...process.env, ...env }, ...options });
+  const [program = "", ...rest] = [...wrapper, process.execPath, bin, ...args];
+  const child = spawn(program, rest, { env: { ...process.env, ...env }, ...options });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"] as const)
     child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));

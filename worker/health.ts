@@ -3,6 +3,7 @@ import { messageOf } from "@/lib/errors";
 import { log } from "@/lib/log";
 import type { ManagedHost } from "@/worker/sandboxes";
 import { coalesce } from "./coalesce";
+import { diskShortage } from "./disk";
 
 const PATIENCE_MS = 60_000;
 
@@ -13,7 +14,7 @@ export interface SandboxHealth {
   check(): Promise<void>;
 }
 
-/** Tells a fault of one trial from one that every trial would meet, such as a Docker daemon that has died. */
+/** Tells a fault of one trial from one that every trial would meet, such as a dead Docker daemon or a full disk. */
 export function watchSandboxes(host: ManagedHost, onChange: () => void): SandboxHealth {
   let problem: string | null = null;
   const checks = coalesce(async () => {
@@ -29,7 +30,17 @@ export function watchSandboxes(host: ManagedHost, onChange: () => void): Sandbox
 }
 
 function faultOf(host: ManagedHost): Promise<string | null> {
-  const answer = host.listPrepared().then(() => null, messageOf);
+  const answer = examine(host).catch(messageOf);
   const silence = once(AbortSignal.timeout(PATIENCE_MS), "abort");
   return Promise.race([answer, silence.then(() => `The ${host.kind} sandbox does not answer.`)]);
+}
+
+/** Disks come first, since a full one may be why Docker fails. */
+async function examine(host: ManagedHost): Promise<string | null> {
+  for (const folder of host.folders) {
+    const shortage = await diskShortage(folder);
+    if (shortage) return shortage;
+  }
+  await host.listPrepared();
+  return null;
 }

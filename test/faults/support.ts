@@ -16,8 +16,8 @@ Object.assign(process.env, {
 export const until = (check) => expect.poll(check, { timeout: 150_000, interval: 150 });
 
 /** A real `faultline worker`, which is killed after the test if it still runs. */
-export async function startWorkerProcess(slots = 2) {
-  const worker = spawnFaultline(["worker", "--json", "--slots", String(slots)]);
+export async function startWorkerProcess(slots = 2, wrapper = []) {
+  const worker = spawnFaultline(["worker", "--json", "--slots", String(slots)], {}, { wrapper });
   onTestFinished(() => worker.stop("SIGKILL"));
   return { ...worker, ...(await worker.ready()) };
 }

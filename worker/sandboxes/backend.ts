@@ -56,6 +56,8 @@ export interface Backend {
   readonly memoryBytes: number;
   /** Whether a box takes no disk until it is written to. */
   readonly copiesOnWrite: boolean;
+  /** Where boxes are written, if that is on this machine and outside the cache folder. */
+  readonly folder?: string;
   image(spec: ImageSpec, once: Once): Promise<Snapshot>;
   findPrepared(id: string): Promise<Snapshot | null>;
   start(snapshot: Snapshot, options: SandboxOptions, limits: SandboxLimits, trial?: string): Promise<Box>;

@@ -30,6 +30,8 @@ export interface Owner {
 }
 
 export interface ManagedHost extends SandboxHost {
+  /** The folders of this machine that sandboxes need room in. */
+  readonly folders: string[];
   prepare(preparation: Preparation, owner?: Owner): Promise<Snapshot>;
   start(snapshot: Snapshot, options: SandboxOptions, owner?: Owner): Promise<Sandbox>;
   planScoring(key: string, options: SandboxOptions, owner?: Owner): void;
@@ -90,6 +92,7 @@ export function manageHost(backend: Backend, { worker, cacheDir, ...hostOptions 
   return {
     kind: backend.kind,
     cpus: backend.cpus,
+    folders: backend.folder ? [cacheDir, backend.folder] : [cacheDir],
     image: (spec) => backend.image(spec, once),
     prepare,
     start,

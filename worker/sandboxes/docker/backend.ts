@@ -1,3 +1,4 @@
+import os from "node:os";
 import type Docker from "dockerode";
 import type { SandboxOptions } from "@/lib/sandbox";
 import { DEFAULT_HOSTNAME, ownHosts, shmBytes, type Backend, type SandboxLimits } from "@/worker/sandboxes/backend";
@@ -16,6 +17,8 @@ const CPU_SHARES = { usual: 1024, priority: 16_384 };
 const DROPPED_CAPABILITIES = ["SYS_CHROOT", "MKNOD"];
 
 interface DaemonInfo {
+  Name: string;
+  DockerRootDir: string;
   NCPU: number;
   MemTotal: number;
   CpuCfsQuota: boolean;
@@ -34,6 +37,7 @@ export async function openDocker({ instance, worker }: HostOptions): Promise<Bac
     cpus: daemon.NCPU,
     memoryBytes: daemon.MemTotal,
     copiesOnWrite: true,
+    folder: isLocal(docker, daemon) ? daemon.DockerRootDir : undefined,
     image: (spec, once) => ensureImage(client, spec, once),
     findPrepared: (id) => findImage(client, preparedTag(client, id)),
     async start({ id }, options, limits, trial = "") {
@@ -71,6 +75,11 @@ export async function openDocker({ instance, worker }: HostOptions): Promise<Bac
     },
     close: () => readers.removeIdle(),
   };
+}
+
+/** A socket alone does not tell: it may lead into a virtual machine, or out of the worker's own container. */
+function isLocal(docker: Docker, { Name }: DaemonInfo): boolean {
+  return Boolean((docker.modem as { socketPath?: unknown }).socketPath) && Name === os.hostname();
 }
 
 function isolation({ network, hostname, capabilities = [], seccompUnconfined }: SandboxOptions): Docker.HostConfig {

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import os from "node:os";
 import Docker from "dockerode";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import type { ImageBuild } from "@/lib/sandbox";
@@ -14,6 +15,7 @@ import {
   TEST_IMAGE,
   useSandboxHost,
 } from "@/test/sandboxes";
+import { withFreshHost } from "@/test/sandbox-hosts";
 import { openSandboxHost } from "@/worker/sandboxes";
 
 async function remoteHost() {
@@ -118,6 +120,18 @@ describe.runIf(sandboxKinds.includes("docker"))("Docker", () => {
     // No test may fill the machine's disk, so this sandbox's df is made to report a full one.
     await sandbox.writeFiles([{ path: "/usr/bin/df", content: "#!/bin/sh\necho 0\n", mode: 0o755 }]);
     await expect(fail()).rejects.toThrow("The disk that holds the sandboxes is full.");
+  });
+
+  it("counts the daemon's folder among this machine's only if the daemon is on it", async () => {
+    const { DockerRootDir, Name } = await new Docker().info();
+    const hostname = vi.spyOn(os, "hostname").mockReturnValue(Name);
+    onTestFinished(() => hostname.mockRestore());
+    const beyondCache = () => withFreshHost("docker", async ({ folders }) => folders.slice(1));
+    const bySocket = /^(unix:|$)/.test(process.env.DOCKER_HOST ?? "");
+    expect(await beyondCache()).toEqual(bySocket ? [DockerRootDir] : []);
+    expect((await remoteHost()).host.folders).not.toContain(DockerRootDir);
+    hostname.mockReturnValue(`not-${Name}`);
+    expect(await beyondCache()).toEqual([]);
   });
 
   it("removes what it could not dispose of, once Docker is back", async () => {
