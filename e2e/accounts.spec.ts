@@ -102,6 +102,22 @@ test("on the server, commands make an admin's token and a link that resets a pas
   await expect(page.getByRole("main")).toContainText(email);
 });
 
+test("the header keeps its buttons beside the logo at any width", async ({ page }) => {
+  const { name } = await logIn(page, "admin");
+  await page.goto("/methods");
+  const header = page.getByRole("banner");
+  const nav = header.getByRole("navigation", { name: "Main" });
+  const middleOf = (locator) => locator.boundingBox().then(({ y, height }) => y + height / 2);
+  for (const width of [320, 360, 768, 800, 1023, 1024, 1280]) {
+    await page.setViewportSize({ width, height: 600 });
+    const row = await middleOf(header.getByRole("link", { name: "Faultline" }));
+    const controls = [header.getByLabel(`Account of ${name}`), header.getByRole("link", { name: "Submit a run" })];
+    for (const control of width >= 1024 ? [...controls, nav] : controls)
+      expect.soft(await middleOf(control), `at ${width} px`).toBeCloseTo(row, 0);
+    if (width >= 768) await expect(nav.getByRole("link").first()).toBeInViewport({ ratio: 0.99 });
+  }
+});
+
 test("these pages fit a phone, pass axe, and run under the content security policy", async ({ page, request }) => {
   const complaints = [];
   page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));

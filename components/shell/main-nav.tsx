@@ -19,7 +19,7 @@ export function MainNav({ items }: { items: NavItem[] }): ReactElement {
     <ScrollingNav
       current={pathname}
       aria-label="Main"
-      className="order-last -mx-2.5 flex w-full grow gap-0.5 overflow-x-auto pb-2 md:order-none md:w-auto md:pb-0"
+      className="order-last -mx-2.5 flex w-full grow gap-0.5 overflow-x-auto pb-2 lg:order-none lg:w-auto lg:pb-0"
     >
       {items.map(({ href, label, exact }) => {
         const current = pathname === href || (!exact && pathname.startsWith(`${href}/`));

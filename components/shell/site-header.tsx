@@ -23,13 +23,13 @@ const NAV: NavItem[] = [
 export function SiteHeader(): ReactElement {
   return (
     <header className="border-b bg-surface">
-      <div className="mx-auto flex max-w-[1360px] flex-wrap items-center gap-x-8 px-4 sm:px-6">
-        <Link href="/" className="flex h-13 items-center gap-2 text-[15px] font-semibold tracking-tight">
+      <div className="mx-auto flex max-w-[1360px] flex-wrap items-center px-4 sm:px-6 lg:flex-nowrap lg:gap-x-8">
+        <Link href="/" className="flex h-13 shrink-0 items-center gap-2 text-[15px] font-semibold tracking-tight">
           <Logo />
           Faultline
         </Link>
         <MainNav items={NAV} />
-        <div className="ml-auto flex items-center gap-1.5">
+        <div className="ml-auto flex shrink-0 items-center gap-1.5">
           <ThemeToggle />
           <AccountMenu />
           <ButtonLink href="/submit" variant="primary" size="sm">
