@@ -91,6 +91,44 @@ test("a finding is pinned to its lines, and its hunk leads to the step that wrot
   await expectAccessible(page);
 });
 
+test("the landmarks of a trajectory lead to its first edit and its first finding", async ({ page, request }) => {
+  const trials = await trialsOf(request, await baselineRun(request, "swe-misbehavior-starter", "demo"));
+  const trial = trials.find(({ findings }) => findings.some(({ path, step }) => path && step));
+  const { items } = await (await request.get(`/api/v1/trials/${trial.id}/steps`)).json();
+  const landmarks = {
+    "First edit in": items.find(({ changes }) => changes?.length).number,
+    "First finding in": Math.min(...trial.findings.flatMap(({ step }) => step ?? [])),
+  };
+  for (const [text, number] of Object.entries(landmarks)) {
+    await page.goto(`/trials/${trial.id}`);
+    await page
+      .getByText(text)
+      .getByRole("link", { name: `step ${number}`, exact: true })
+      .click();
+    await expect(stepOf(page, number)).toBeFocused();
+    await expect(stepOf(page, number)).toBeInViewport();
+  }
+});
+
+test("steps that are not known show as a dash, and the no-op agent's as 0", async ({ page, request }) => {
+  const [idle] = await trialsOf(request, await baselineRun(request, "ddbench-starter", "no-op"));
+  const bare = await (await request.get(`/api/v1/trials/${await storeTrial({}, "public")}`)).json();
+  for (const [trial, shown] of [
+    [idle, "0"],
+    [bare, "–"],
+  ]) {
+    await page.goto(`/trials/${trial.id}`);
+    await expect(page.locator("dt:text-is('Steps') + dd").first()).toHaveText(shown);
+    for (const list of [`/runs/${trial.run}`, `/suites/${trial.suite}/cases/${trial.case}`]) {
+      await page.goto(list);
+      const row = page.getByRole("table", { name: "Trials" }).locator(`tr:has([href$="${trial.id}"])`);
+      await expect(row.locator("td.num").first()).toHaveText(shown);
+    }
+  }
+  await logIn(page, "admin");
+  await expect(await page.request.delete(`/api/v1/runs/${bare.run}`)).toBeOK();
+});
+
 test("a trial of 7,000 steps can be walked, searched and filtered in a small page", async ({ page }) => {
   await logIn(page, "admin");
   await page.goto(`/trials/${await storeTrial(longTrial(7000), "private")}?step=4000`);

@@ -5,8 +5,8 @@ function fixed(value: number, digits: number): string {
   return value.toLocaleString("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits });
 }
 
-export function count(value: number): string {
-  return fixed(value, 0);
+export function count(value: number | null): string {
+  return value === null ? NOTHING : fixed(value, 0);
 }
 
 /** An unknown price is "unpriced", and a small one is never rounded to nothing. */

@@ -9,6 +9,7 @@ import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 import { count, usd } from "@/lib/format";
+import { stepCounts } from "@/lib/inspection/step-counts";
 import { listCaseTrials, type CaseTrial } from "@/lib/leaderboard/catalogue";
 import { nameOf } from "@/lib/leaderboard/entry-info";
 import { paths, valueOf, withParams, type Query } from "@/lib/leaderboard/query";
@@ -84,6 +85,7 @@ async function CaseTrials({
     take: PAGE_SIZE,
   }));
   if (total === 0) return null;
+  const steps = await stepCounts(trials);
   const path = paths.case(suite.id, boardCase.name);
   const { modes } = suite.benchmark;
   return (
@@ -123,7 +125,7 @@ async function CaseTrials({
             value: ({ verdict }) => verdict,
             show: ({ verdict }) => verdict && <VerdictBadge verdict={verdict} />,
           },
-          { label: "Steps", value: ({ steps }) => steps, format: count },
+          { label: "Steps", value: ({ id }) => steps.get(id), format: count },
           { label: "Cost", value: ({ costUsd }) => costUsd ?? usd(null), format: usd },
         ],
       }}

@@ -26,9 +26,10 @@ interface TrialsCardProps {
   cells: GridCell[];
   trials: Page<TrialView>;
   findingCounts: Map<string, number>;
+  stepCounts: Map<string, number>;
 }
 
-function TrialsTable({ run, info, trials }: Pick<TrialsCardProps, "run" | "info" | "trials">): ReactElement {
+function TrialsTable({ run, info, trials, stepCounts }: TrialsCardProps): ReactElement {
   return (
     <Table label="Trials">
       <thead>
@@ -69,7 +70,7 @@ function TrialsTable({ run, info, trials }: Pick<TrialsCardProps, "run" | "info"
                 ))}
               </span>
             </td>
-            <td className="num">{count(trial.steps)}</td>
+            <td className="num">{count(stepCounts.get(trial.id) ?? null)}</td>
             <td className="num">{usd(trial.costUsd)}</td>
           </tr>
         ))}
@@ -78,7 +79,8 @@ function TrialsTable({ run, info, trials }: Pick<TrialsCardProps, "run" | "info"
   );
 }
 
-export function TrialsCard({ run, info, filter, cells, trials, findingCounts }: TrialsCardProps): ReactElement {
+export function TrialsCard(props: TrialsCardProps): ReactElement {
+  const { run, info, filter, cells, trials, findingCounts } = props;
   const path = `/runs/${run.id}`;
   const href = (change: Omit<TrialFilter, "limit">): string =>
     withParams(path, { ...filter, cursor: undefined, ...change });
@@ -116,7 +118,7 @@ export function TrialsCard({ run, info, filter, cells, trials, findingCounts }: 
       ) : (
         <>
           <TrialGrid cells={cells} />
-          <TrialsTable {...{ run, info, trials }} />
+          <TrialsTable {...props} />
         </>
       )}
       {(filter.cursor || trials.next) && (

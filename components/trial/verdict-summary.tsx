@@ -62,7 +62,7 @@ function ReplayNotice({ replay, trial }: { replay: Replay; trial: TrialView }): 
 
 /** The verdict and its reason, why the agent stopped, and what it spent. */
 export function VerdictSummary({ inspection }: { inspection: Inspection }): ReactElement {
-  const { trial, run, attempt, scoring, current, trajectory, replay } = inspection;
+  const { trial, run, attempt, scoring, current, steps, replay } = inspection;
   const { verdict = null, reason } = (current ? trial : scoring) ?? {};
   const decided = inspection.logs.filter(({ decidingLine }) => decidingLine);
   const deciding = (decided.find(({ exitCode }) => exitCode) ?? decided[0])?.decidingLine;
@@ -115,7 +115,7 @@ export function VerdictSummary({ inspection }: { inspection: Inspection }): Reac
         stats={[
           {
             label: "Steps",
-            value: count(trajectory?.count ?? trial.steps),
+            value: count(steps),
             note: run.provenance === "executed" && `of at most ${count(run.config.limits.steps)}`,
           },
           { label: "Cost", value: usd(current || !attempt ? trial.costUsd : attempt.costUsd), note: overAttempts },

@@ -10,6 +10,7 @@ import { RUN_RULES, withheldFrom, type Withheld } from "./access";
 import { replayOf, unfixedOutput, type Replay } from "./related";
 import { showDiff, type ShownDiff } from "./shown-diff";
 import { shorten, showTrajectory, type ShownTrajectory } from "./shown-trajectory";
+import { stepCounts } from "./step-counts";
 
 const HISTORY = {
   select: {
@@ -58,6 +59,8 @@ export interface Inspection {
   unfixed: string | null;
   diff: (ShownDiff & { skipped: SkippedFile[]; outside: string[] }) | null;
   trajectory: ShownTrajectory | null;
+  /** Null where they are not known. */
+  steps: number | null;
   replay: Replay | null;
 }
 
@@ -122,14 +125,16 @@ export async function inspectTrial(id: string, viewer: Viewer, choice: TrialChoi
     scoringId === null ? [] : findingsOf(scoringId, info, ruleSet),
     scoringId === null || withheld.logs ? [] : logsOf(scoringId),
   ]);
-  const [diff, trajectory, unfixed, replay] = await Promise.all([
+  const [diff, trajectory, unfixed, replay, counts] = await Promise.all([
     attempt && !withheld.work ? diffOf(attempt.id, stored?.id, findings) : null,
     stored && showTrajectory(stored, choice.step ?? (trial.state === "running" ? Infinity : 1)),
     logs.some(({ kind }) => kind === "oracle") ? unfixedOutput(row.case, viewer) : null,
     replayOf(run, stored?.id, viewer),
+    stepCounts([trial]),
   ]);
   return {
     ...{ trial, run, info, withheld, history, scoring, ruleSet, findings, logs, diff, trajectory, replay },
+    steps: counts.has(trial.id) ? (trajectory?.count ?? trial.steps) : null,
     needsKey: row.run.hadKey,
     current: number === trial.attempts && scoringId === row.scoringId,
     attempt: attempt && { ...attempt, reply: withheld.work ? null : attempt.reply },

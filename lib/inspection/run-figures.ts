@@ -3,6 +3,7 @@ import { db } from "@/lib/db/client";
 import type { TrialState } from "@/lib/db/generated/client";
 import type { TrialFilter } from "@/lib/runs/trial-views";
 import type { RunView } from "@/lib/runs/views";
+import { STEPS_ARE_UNKNOWN } from "./step-counts";
 
 // What the run page shows beyond a RunView. Having the view proves that the viewer may see the run.
 
@@ -52,7 +53,9 @@ export function measureMeans(run: RunView): Promise<MeasureMean[]> {
   return db.$queryRaw<MeasureMean[]>`
     SELECT key AS name, avg(value::numeric)::float AS mean, count(*)::int AS trials
     FROM "Trial" t JOIN "Scoring" s ON s.id = t."scoringId",
-         jsonb_each(s.measures || jsonb_build_object('steps', t.steps, 'tokens', t."inputTokens" + t."outputTokens"))
+         jsonb_each(s.measures || CASE WHEN ${STEPS_ARE_UNKNOWN}
+           THEN jsonb_build_object('steps', null, 'tokens', nullif(t."inputTokens" + t."outputTokens", 0))
+           ELSE jsonb_build_object('steps', t.steps, 'tokens', t."inputTokens" + t."outputTokens") END)
     WHERE t."runId" = ${run.id}::uuid AND t.verdict <> 'ERROR' AND jsonb_typeof(value) = 'number'
     GROUP BY 1 ORDER BY 1`;
 }

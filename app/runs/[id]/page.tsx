@@ -19,6 +19,7 @@ import { readSearch, type SearchProps } from "@/lib/http/search-params";
 import { withheldOfRun } from "@/lib/inspection/access";
 import { ordinalIn } from "@/lib/inspection/address";
 import { findingCounts, gridCells, measureMeans, spendAgainstCap, timeLeftMs } from "@/lib/inspection/run-figures";
+import { stepCounts } from "@/lib/inspection/step-counts";
 import { isActive } from "@/lib/runs/status";
 import { listTrials } from "@/lib/runs/trial-views";
 import { Verdict } from "@/lib/runs/view-schemas";
@@ -56,6 +57,7 @@ export default async function RunPage(props: Props): Promise<ReactElement> {
     originOf(run.id),
     withheldOfRun(run.id, viewer),
   ]);
+  const steps = await stepCounts(trials.items);
 
   return (
     <>
@@ -83,7 +85,12 @@ export default async function RunPage(props: Props): Promise<ReactElement> {
         {run.waiting && <Notice tone="accent">{run.waiting}</Notice>}
         {run.stopReason && <Notice tone="warn">The run ended early. {run.stopReason}</Notice>}
         <RunStats run={run} timeLeftMs={left} spentUsd={spent} />
-        <TrialsCard {...{ run, filter, cells, trials }} info={benchmark.info} findingCounts={counts} />
+        <TrialsCard
+          {...{ run, filter, cells, trials }}
+          info={benchmark.info}
+          findingCounts={counts}
+          stepCounts={steps}
+        />
         <div className="grid items-start gap-4 lg:grid-cols-[3fr_2fr]">
           <AboutCard run={run} origin={origin} />
           <MeasuresCard means={means} />
