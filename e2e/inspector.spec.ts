@@ -10,6 +10,9 @@ import { logIn } from "./support/login";
 const stepOf = (page, number) => page.getByRole("article", { name: `Step ${number}`, exact: true });
 const selectedStep = (page) => page.locator("article[aria-current]");
 const stripOf = (page) => page.getByRole("slider", { name: "Steps by kind" });
+/** Asks again, since the browser does not keep a large body. */
+const bytesOf = async (page, response) => (await (await page.request.get(response.url())).body()).length;
+const SMALL_PAGE_BYTES = 1_000_000;
 
 /** Wide and light, then narrow and dark. */
 async function expectAccessible(page) {
@@ -131,7 +134,8 @@ test("steps that are not known show as a dash, and the no-op agent's as 0", asyn
 
 test("a trial of 7,000 steps can be walked, searched and filtered in a small page", async ({ page }) => {
   await logIn(page, "admin");
-  await page.goto(`/trials/${await storeTrial(longTrial(7000), "private")}?step=4000`);
+  const response = await page.goto(`/trials/${await storeTrial(longTrial(7000), "private")}?step=4000`);
+  expect(await bytesOf(page, response)).toBeLessThan(SMALL_PAGE_BYTES);
   await expect(stepOf(page, 4000).getByRole("heading")).toBeInViewport();
   await expect(stripOf(page)).toHaveAttribute("aria-valuemax", "7000");
   await page.keyboard.press("j");
@@ -152,6 +156,28 @@ test("a trial of 7,000 steps can be walked, searched and filtered in a small pag
   await expect(page.getByRole("article")).toHaveCount(20);
   await expect(stepOf(page, 200)).toContainText("Thought");
   expect(await page.locator("*").count()).toBeLessThan(3000);
+});
+
+test("a trial of 20 MB in a few steps comes in small pages, and a step whole when asked for", async ({ page }) => {
+  const half = "a line of filler\n".repeat(15_000);
+  const steps = Array.from({ length: 40 }, (_, index) => ({
+    number: index + 1,
+    text: `Thought number ${index + 1}.`,
+    actions: [{ tool: "bash", command: "cat log", output: `${half}the middle\n${half}`, exitCode: 0 }],
+  }));
+  const opening = [{ role: "user" as const, text: half.repeat(4) }];
+  const id = await storeTrial({ trajectory: { format: "atif-1", opening, steps } }, "private");
+  const fetchedBy = async (button) =>
+    (await Promise.all([page.waitForResponse(/\/steps\?numbers=/), button.click()]))[0];
+
+  await logIn(page, "admin");
+  expect(await bytesOf(page, await page.goto(`/trials/${id}`))).toBeLessThan(SMALL_PAGE_BYTES);
+  await expect(stripOf(page)).toBeVisible();
+  const later = await fetchedBy(page.getByRole("button", { name: "Later" }).first());
+  expect(await bytesOf(page, later)).toBeLessThan(SMALL_PAGE_BYTES);
+  await expect(selectedStep(page)).toContainText("Thought number 21.");
+  const whole = await fetchedBy(stepOf(page, 21).getByRole("button", { name: "Load all of this step" }));
+  expect((await whole.json()).items.map(({ actions }) => actions[0].output.includes("the middle"))).toEqual([true]);
 });
 
 test("an uploaded trajectory stays inert and private, and loses its key", async ({ page, request }) => {

@@ -119,6 +119,9 @@ test("no score sorts last either way, a zero is shown, and names stay text", asy
   await open(page, `/leaderboards/${MADE_UP.ddbench}`);
   await expect(row(page, /zero/)).toContainText("0.0%");
   await expect(page.getByRole("table", { name: /unranked/ })).toContainText("It allows more steps");
+  await expect(ranks(page)).toHaveText(["1", "2", "3"]);
+  await sortBy(page, "Symptom only");
+  await expect(models(page)).toHaveText(["zero", "no price", MADE_UP.formula]);
   for (const first of ["zero", MADE_UP.formula]) {
     await sortBy(page, "Cost symptom only");
     await expect(models(page).first()).toHaveText(first);
