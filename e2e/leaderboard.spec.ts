@@ -117,7 +117,7 @@ test("lists of runs and trials download with their page's filters", async ({ pag
 
 test("no score sorts last either way, a zero is shown, and names stay text", async ({ page }) => {
   await open(page, `/leaderboards/${MADE_UP.ddbench}`);
-  await expect(row(page, /zero/)).toContainText("0.0%");
+  await expect(row(page, /zero/).getByRole("link", { name: /^0\.0%/ })).toHaveCount(2);
   await expect(page.getByRole("table", { name: /unranked/ })).toContainText("It allows more steps");
   await expect(ranks(page)).toHaveText(["1", "2", "3"]);
   await sortBy(page, "Symptom only");
