@@ -60,9 +60,7 @@ export async function runTrial(claim: Claim, tools: TrialTools): Promise<void> {
       await countLateSpend(claim);
       throw error;
     }
-    // Before the slot is free, or the next trial would meet the same fault.
-    if (!(error instanceof ModelError)) await tools.health.check();
-    await fail(claim, error, redactKeys(messageOf(error), apiKey), signal);
+    await fail(claim, error, redactKeys(await diagnose(error, tools.health), apiKey), signal);
   } finally {
     if (awaitsScoring) tools.host.spares.keepForScoring(trialId);
     else await tools.host.spares.drop(trialId);
@@ -83,6 +81,14 @@ async function score(claim: Claim, benchmark: Benchmark, context: ScoreContext):
     durationMs: Date.now() - startedAt,
   };
   await commit(claim, context.signal, (tx, run) => commitScoring(tx, run, idsOf(claim), scoring));
+}
+
+/** Checks the sandboxes before the slot is free, or the next trial would meet the same fault. */
+async function diagnose(error: unknown, health: SandboxHealth): Promise<string> {
+  if (error instanceof ModelError) return messageOf(error);
+  await health.check();
+  const problem = health.problem();
+  return problem ? `${messageOf(error)} (${problem})` : messageOf(error);
 }
 
 async function fail(claim: Claim, error: unknown, cause: string, signal: AbortSignal): Promise<void> {

@@ -28,8 +28,7 @@ it.each([
   // The worker would have taken the next trial by its second report from now.
   for (let reports = 0; reports < 2; reports++) await until(lastReport).toBeGreaterThan(await lastReport());
   expect((await trials()).map(({ attempt }) => attempt)).toEqual([1, 0, 0]);
-  // Known gap: with no inodes, Node's recursive mkdir reports ENOENT, so only the run's page names the cause.
-  if (what === "bytes") expect((await trials())[0].reason).toMatch(/no space left|is full/i);
+  expect((await trials())[0].reason).toContain(`The disk that holds ${cache} ${cause}`);
   expect((await getRun(id, OPERATOR)).waiting).toContain(`The disk that holds ${cache} ${cause}`);
 
   free();
