@@ -47,6 +47,21 @@ it("gives a failed installer's log, keeps nothing of it, and tries again", async
   ).toMatchObject({ version: "1" });
 });
 
+it("lends the installer a home folder only if the worker's cannot be written, and keeps nothing of it", async () => {
+  const source = sourceOf(() => 'mkdir "$HOME/.npm" && echo 1 > version');
+  writeFileSync(path.join(folder, "file"), "");
+  // Not even root can write below a file.
+  vi.stubEnv("HOME", path.join(folder, "file", "home"));
+  const installed = await installationOf("codex", source);
+  expect(readdirSync(path.dirname(installed.folder))).toEqual([path.basename(installed.folder)]);
+  expect(readdirSync(installed.folder)).toEqual(["version"]);
+
+  rmSync(installed.folder, { recursive: true });
+  vi.stubEnv("HOME", folder);
+  await installationOf("codex", source);
+  expect(readdirSync(folder)).toContain(".npm");
+});
+
 it("offers an adapter only with its installer or an installation", async () => {
   vi.stubEnv("PATH", folder);
   expect(await availableAgents()).toMatchObject({ mini: "1", command: "1" });

@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, rename, rm, stat } from "node:fs/promises";
+import { constants, existsSync } from "node:fs";
+import { access, mkdir, mkdtemp, rename, rm, stat } from "node:fs/promises";
+import os from "node:os";
 import path from "node:path";
 import { promisify } from "node:util";
 import { agentKindOf } from "@/lib/agents/kinds";
@@ -84,7 +85,13 @@ async function install(kind: string, source: Source, folder: string): Promise<vo
   // Packages' own build scripts may run, and have no use for the instance's secrets.
   const env = { ...process.env };
   for (const name of Object.keys(env)) if (/^(FAULTLINE_|AUTH_|DATABASE_URL)|_API_KEY$/.test(name)) delete env[name];
+  const lentHome = `${draft}.home`;
   try {
+    // npm and micromamba must write to a home folder, and a container or a service may have none that allows it.
+    if (!(await isWritable(os.homedir()))) {
+      await mkdir(lentHome);
+      env.HOME = lentHome;
+    }
     await promisify(execFile)("sh", ["-c", `${source.script(version)} && chmod 755 .`], {
       cwd: draft,
       env,
@@ -97,6 +104,13 @@ async function install(kind: string, source: Source, folder: string): Promise<vo
     if (!existsSync(folder))
       throw new Error(`${label} ${version} failed to install. ${capText(messageOf(error), 6000)}`, { cause: error });
   } finally {
-    await rm(draft, { recursive: true, force: true });
+    for (const left of [draft, lentHome]) await rm(left, { recursive: true, force: true });
   }
+}
+
+function isWritable(folder: string): Promise<boolean> {
+  return access(folder, constants.W_OK).then(
+    () => true,
+    () => false,
+  );
 }
