@@ -18,8 +18,8 @@ const CASES = [
 
 const stepsOf = async (trialId: string) => allSteps((await trajectoryOfSource(trialId))!);
 
-describe.runIf(installed.length > 0 && sandboxKinds.length > 0)("the real programs, through the whole pipeline", () => {
-  useWorker({ sandbox: sandboxKinds[0], slots: 1 });
+describe.runIf(installed.length > 0).each(sandboxKinds)("the real programs, through the pipeline in %s", (sandbox) => {
+  useWorker({ sandbox, slots: 1 });
 
   describe.each(CASES)("on a starter case of $benchmark", ({ benchmark, ...selection }) => {
     const config = { suite: `${benchmark}-starter`, ...selection };
