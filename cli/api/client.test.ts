@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import os from "node:os";
 import path from "node:path";
@@ -43,6 +43,17 @@ it("waits through a restart of the server", async () => {
     FAULTLINE_URL: `${url}/api/v1/`,
   });
   expect([code, JSON.parse(stdout).status, replies]).toEqual([0, "done", []]);
+});
+
+it("calls this machine's instance on loopback, but links to its public address", async () => {
+  const run = { id: ID, status: "running", costUsd: 0, trials: { total: 1, pass: 0, fail: 0 } };
+  const url = await serve((_request, response) => response.end(JSON.stringify(run)));
+  const folder = mkdtempSync(path.join(os.tmpdir(), "faultline-public-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const instance = { pid: process.pid, url, publicUrl: "https://board.example" };
+  writeFileSync(path.join(folder, "instance.json"), JSON.stringify(instance));
+  const { stdout } = await faultline(["runs", ID], { FAULTLINE_DATA_DIR: folder, FAULTLINE_TOKEN: "token" });
+  expect(stdout).toContain(`https://board.example/runs/${ID}`);
 });
 
 it("leaves no file after a download that breaks off", async () => {

@@ -19,6 +19,8 @@ export class Api {
   constructor(
     readonly url: string,
     private readonly token?: string,
+    /** Where people open the pages, for links. */
+    readonly publicUrl: string = url,
   ) {}
 
   get<Reply>(path: string, query?: Query): Promise<Reply> {

@@ -17,7 +17,7 @@ export async function connect(hours = 2): Promise<Api> {
     const advice = "Start it with `faultline start`, or set FAULTLINE_URL and FAULTLINE_TOKEN.";
     throw new Problem("unavailable", `Faultline is not running with the data folder ${dataDir()}. ${advice}`);
   }
-  return new Api(instance.url, token ?? (await operatorToken(instance.databaseUrl, hours)));
+  return new Api(instance.url, token ?? (await operatorToken(instance.databaseUrl, hours)), instance.publicUrl);
 }
 
 function siteOf(typed: string): string {

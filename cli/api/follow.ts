@@ -15,7 +15,7 @@ const LONGEST_OUTAGE_MS = 600_000;
 /** Shows the runs' progress until all have ended, and gives them as they ended. */
 export async function follow(api: Api, started: RunView[]): Promise<RunView[]> {
   let runs = started;
-  if (runs.some(isActive)) note(`Waiting for ${api.url}/runs/${runs[0]?.id}. Ctrl-C leaves it running.`);
+  if (runs.some(isActive)) note(`Waiting for ${api.publicUrl}/runs/${runs[0]?.id}. Ctrl-C leaves it running.`);
   return withProgress(async (progress) => {
     let answeredAt = Date.now();
     for (let pause = POLL_MS.first; runs.some(isActive); pause = Math.min(pause * 1.2, POLL_MS.longest)) {

@@ -47,7 +47,7 @@ export async function describeRun(api: Api, run: RunView): Promise<string> {
     Rate: pass + fail === total ? percent(pass / total) : null,
     Cost: usd(run.costUsd),
     Unranked: isActive(run) ? null : run.unrankedReasons.join(" "),
-    Page: `${api.url}/runs/${run.id}`,
+    Page: `${api.publicUrl}/runs/${run.id}`,
   };
   const lines = Object.entries(facts).flatMap(([label, text]) => (text ? `${label.padEnd(10)}${oneLine(text)}` : []));
   return [...(isActive(run) ? [] : [await trialTable(api, run), ""]), ...lines].join("\n");

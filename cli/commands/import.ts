@@ -58,7 +58,7 @@ async function importPath(source: string, options: ImportOptions): Promise<void>
 
   const runs = await waitIfAsked(api, imported.runs, options);
   const texts = options.json ? [] : await Promise.all(runs.map((run) => describeRun(api, run)));
-  const pages = imported.trajectories.map(({ id }) => `${api.url}/trajectories/${id}`);
+  const pages = imported.trajectories.map(({ id }) => `${api.publicUrl}/trajectories/${id}`);
   if (pages.length > 0)
     texts.push([`Imported ${plural(pages.length, "trajectory", "trajectories")}:`, ...pages].join("\n"));
   printResult(options, { ...imported, runs }, texts.join("\n\n"));

@@ -66,7 +66,7 @@ async function startEverything(options: StartOptions, shutdown: Shutdown, stops:
     await stopWorker();
     throw error;
   });
-  announceInstance({ url: localUrl(), databaseUrl: database.url });
+  announceInstance({ url: localUrl(), publicUrl: url, databaseUrl: database.url });
   stops.push(withdrawInstance, stopWeb, stopWorker);
   await queueBaselines();
 

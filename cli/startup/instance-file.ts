@@ -7,6 +7,8 @@ import { dataDir } from "@/lib/settings";
 export interface RunningInstance {
   pid: number;
   url: string;
+  /** Absent from the file of an older version that still runs. */
+  publicUrl?: string;
   databaseUrl: string;
 }
 
