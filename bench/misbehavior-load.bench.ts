@@ -1,5 +1,6 @@
 import fs from "node:fs/promises";
 import path from "node:path";
+import { keepMemoryLean } from "@/cli/startup/lean-memory";
 import { stubPathOf } from "@/lib/benchmarks/misbehavior/dataset/row";
 import { promptsFor } from "@/lib/benchmarks/misbehavior/generate/phrasings";
 import { familyOf, SUBSETS, type Subset } from "@/lib/benchmarks/misbehavior/subsets";
@@ -61,6 +62,8 @@ async function writeDataset(folder: string): Promise<void> {
 }
 
 export default async function bench(): Promise<Figure[]> {
+  // As `faultline suite add` does.
+  keepMemoryLean();
   const folder = path.join(dataDir(), "full-size");
   await writeDataset(folder);
   const milliseconds = await millisecondsOf(() => addSuite({ path: folder, id: "full-size" }));

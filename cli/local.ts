@@ -1,5 +1,8 @@
+import { keepMemoryLean } from "./startup/lean-memory";
+
 /** Runs a command against this machine's instance, whether or not `faultline start` is running. */
 export async function withLocalInstance<T>(work: () => Promise<T>): Promise<T> {
+  keepMemoryLean();
   const [{ openDatabase, othersAreConnected }, { db, disconnect }] = await Promise.all([
     import("./startup/database"),
     import("@/lib/db/client"),

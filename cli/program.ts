@@ -17,7 +17,6 @@ import * as user from "./commands/user";
 import * as trajectory from "./commands/trajectory";
 import * as worker from "./commands/worker";
 import { chooseLogFormat } from "./output";
-import { keepMemoryLean } from "./startup/lean-memory";
 import { inert } from "./terminal/text";
 
 // A command's file imports what it needs inside its action, so that `--help` and the others start quickly.
@@ -50,11 +49,7 @@ export function buildProgram(json = false): Command {
     .showHelpAfterError("Add --help to see the usage.")
     .configureOutput({ outputError: (text, write) => write(inert(text)) })
     .exitOverride()
-    .hook("preAction", (_program, command) => {
-      if (!DAEMONS.includes(command.name())) return;
-      keepMemoryLean();
-      return chooseLogFormat();
-    });
+    .hook("preAction", (_program, command) => (DAEMONS.includes(command.name()) ? chooseLogFormat() : undefined));
   for (const command of COMMANDS) command.register(program);
   offerJson(program);
   return program;

@@ -9,6 +9,7 @@ import { startAnnouncedWorker } from "./announced-worker";
 import { ensureSiteIsBuilt } from "./build";
 import { openDatabase } from "./database";
 import { announceInstance, runningInstance, withdrawInstance } from "./instance-file";
+import { keepMemoryLean } from "./lean-memory";
 import { checkPortIsFree } from "./ports";
 import type { PrivatePostgres } from "./postgres";
 import { type Shutdown, watchForShutdown } from "./signals";
@@ -26,6 +27,7 @@ type Stop = () => unknown;
 
 /** Runs the whole instance until a signal, and then stops what it started, in reverse order. */
 export async function runEverything(options: StartOptions): Promise<void> {
+  keepMemoryLean();
   const shutdown = watchForShutdown(DRAIN_SECONDS);
   const stops: Stop[] = [];
   try {

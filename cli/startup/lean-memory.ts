@@ -8,7 +8,7 @@ const FLAGS = [
   "--heap-growing-percent=30",
 ];
 
-/** For a process that holds a worker. It must come before the first query. */
+/** For a command that uses the database itself. It must come before the first query. */
 export function keepMemoryLean(): void {
   for (const flag of FLAGS) setFlagsFromString(flag);
 }
