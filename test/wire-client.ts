@@ -7,6 +7,9 @@ const BASH = {
   inputSchema: { type: "object", properties: { command: { type: "string" } }, required: ["command"] },
 };
 
+/** Follows each result. It is long enough to be encoded apart from its request, and needs escaping. */
+export const LONG_OUTPUT = '\n"é"\t'.repeat(200);
+
 /**
  * An agent that speaks one API through a client that checks every event, and that, like many, keeps nothing of a reply
  * but its text and tool calls. It works until a reply has no call.
@@ -40,7 +43,7 @@ export async function converse(protocol, { origin, token }, { stream, temperatur
     const results = calls.map(({ input, ...call }) => ({
       ...call,
       type: "tool-result",
-      output: { type: "text", value: `Ran ${input.command}` },
+      output: { type: "text", value: `Ran ${input.command}${LONG_OUTPUT}` },
     }));
     prompt.push({ role: "assistant", content: [{ type: "text", text }, ...calls] }, { role: "tool", content: results });
   }

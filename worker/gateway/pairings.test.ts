@@ -2,7 +2,7 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { startGateway, scriptedEndpoint } from "@/test/gateway";
 import { SIGNATURE, THOUGHT } from "@/test/provider-rules";
 import { startScriptedModel } from "@/test/scripted-model";
-import { converse } from "@/test/wire-client";
+import { converse, LONG_OUTPUT } from "@/test/wire-client";
 import { BASH_TOOL } from "@/worker/agents/mini/commands";
 import { createModel } from "@/worker/models";
 
@@ -118,6 +118,8 @@ describe.each(MODELS)("$provider's $name", ({ cents, sends = "", returns, usage,
       })),
     );
     checkRequests(server.requests);
+    const long = JSON.stringify(LONG_OUTPUT).slice(1, -1);
+    expect(server.requests.map(({ text }) => text.split(long).length - 1)).toEqual([0, 2, 3]);
     expect(server.requests.map(({ text, path }) => /"stream":true|:stream/.test(text + path))).toEqual([
       stream,
       stream,
@@ -126,8 +128,11 @@ describe.each(MODELS)("$provider's $name", ({ cents, sends = "", returns, usage,
     expect(meter.spent.tokens).toEqual({ input: 300_000, cached: 240_000, output: 30_000 });
     expect(meter.spent.costUsd * 100).toBeCloseTo(cents, 6);
     expect(recorded.steps).toMatchObject([
-      { text: "Looking.", actions: [{ command: "ls", output: "Ran ls" }, { output: "Ran cat 'é \"x\"'" }] },
-      { text: "Fixing.", actions: [{ command: "make", output: "Ran make" }] },
+      {
+        text: "Looking.",
+        actions: [{ command: "ls", output: `Ran ls${LONG_OUTPUT}` }, { output: `Ran cat 'é "x"'${LONG_OUTPUT}` }],
+      },
+      { text: "Fixing.", actions: [{ command: "make", output: `Ran make${LONG_OUTPUT}` }] },
       { text: "Done.", actions: [] },
     ]);
   });

@@ -1,6 +1,7 @@
 import type { LanguageModelV3Message, LanguageModelV3StreamPart } from "@ai-sdk/provider";
 import type { ModelReply } from "@/lib/models/model";
 import { modelTraits } from "@/lib/models/traits";
+import { StandIns } from "@/worker/models/long-texts";
 import type { AssistantMessage } from "@/worker/models/prompt";
 import type { Provider } from "@/worker/models/provider";
 import { SdkCall, type SdkRequest } from "@/worker/models/sdk";
@@ -13,6 +14,7 @@ import type { Call } from "./request";
 export class Translating implements Relay {
   /** As the provider needs them back, by `replyKey`. A model can give one reply twice, each with ids of its own. */
   private readonly replies = new Map<string, AssistantMessage[]>();
+  private readonly standIns = new StandIns();
 
   constructor(private readonly provider: Provider) {}
 
@@ -25,7 +27,7 @@ export class Translating implements Relay {
     const used = new Set<AssistantMessage>();
     const sent: SdkRequest = {
       ...request,
-      prompt: request.prompt.map((message) => this.restore(message, used)),
+      prompt: this.standIns.shorten(request.prompt.map((message) => this.restore(message, used))),
       effort: efforts.find((effort) => mayChoose && effort === request.effort),
     };
 
