@@ -4,7 +4,10 @@ import { type ScriptedReply, startScriptedModel } from "@/test/scripted-model";
 import { type Figure, median, measureMilliseconds } from "./figure";
 
 const STEPS = 58;
-const ROUNDS = 5;
+/** As many as DDBench's Tier 1 has cases. */
+const TRIALS = 31;
+/** Node.js is still compiling the gateway's code during these. */
+const FIRST_TRIALS = 5;
 const OUTPUT = "a line of a command's output, 40 bytes.\n".repeat(100);
 /** How long the model pauses after its first event. */
 const PAUSE_MS = 500;
@@ -20,7 +23,7 @@ function conversation(stream: boolean): string[] {
         content: "Next.",
         tool_calls: [{ id: `call_${turn}_0`, type: "function", function: { name: "bash", arguments: "{}" } }],
       },
-      { role: "tool", tool_call_id: `call_${turn}_0`, content: OUTPUT },
+      { role: "tool", tool_call_id: `call_${turn}_0`, content: `${turn}: ${OUTPUT}` },
     );
     return body;
   });
@@ -43,19 +46,21 @@ export default async function bench(): Promise<Figure[]> {
     const { gateway, origin, close } = await startGateway(model.baseUrl, { endpoint: { provider } });
     const direct: number[] = [];
     const relayed: number[] = [];
-    for (const body of Array.from({ length: ROUNDS }, () => conversation(stream)).flat()) {
+    for (const body of Array.from({ length: TRIALS }, () => conversation(stream)).flat()) {
       direct.push(await measureMilliseconds(async () => (await post(model.baseUrl, body)).body.text()));
       relayed.push(
         await measureMilliseconds(async () => (await post(`${origin}/v1`, body, gateway.token)).body.text()),
       );
     }
     await close();
+    const added = (trials: number): number =>
+      median(relayed.slice(0, trials * STEPS)) - median(direct.slice(0, trials * STEPS));
     return {
-      what: `Time that the gateway adds to a ${stream ? "streamed" : "plain"} call that it ${provider === "anthropic" ? "translates" : "passes on"}, median over ${STEPS} steps`,
-      value: median(relayed) - median(direct),
+      what: `Time that the gateway adds to a ${stream ? "streamed" : "plain"} call that it ${provider === "anthropic" ? "translates" : "passes on"}, median over ${TRIALS} trials of ${STEPS} steps`,
+      value: added(TRIALS),
       unit: "ms",
       target: { atMost: 5 },
-      detail: `${median(relayed).toFixed(2)} ms through it, ${median(direct).toFixed(2)} ms direct`,
+      detail: `${median(relayed).toFixed(2)} ms through it, ${median(direct).toFixed(2)} ms direct; over the first ${FIRST_TRIALS} trials it adds ${added(FIRST_TRIALS).toFixed(2)} ms`,
     };
   }
 

@@ -20,18 +20,19 @@ export function standInFor(text: string, owner: object): string {
   return MARK + id + MARK;
 }
 
-/** For an agent's own history, which arrives anew with each request. Texts that its last request held are not encoded again. */
+/** For an agent's own history, which arrives anew with each request. A text that keeps its place is not encoded again. */
 export class StandIns {
-  private last = new Map<string, { standIn: string }>();
+  private last: { text: string; standIn?: string }[] = [];
   /** A call may be tried again after a later one has arrived, so each prompt keeps its stand-ins alive. */
   private readonly kept = new WeakMap<LanguageModelV3Prompt, unknown>();
 
   shorten(prompt: LanguageModelV3Prompt): LanguageModelV3Prompt {
-    const used: typeof this.last = new Map();
+    const used: typeof this.last = [];
     const short = (text: string): string => {
-      const owner = this.last.get(text) ?? used.get(text) ?? { standIn: "" };
-      used.set(text, owner);
-      return (owner.standIn ||= standInFor(text, owner));
+      const earlier = this.last[used.length];
+      const owner = earlier?.text === text ? earlier : { text };
+      used.push(owner);
+      return (owner.standIn ??= standInFor(text, owner));
     };
     const shortened = prompt.map((message) => mapLongTexts(message, short));
     this.kept.set(shortened, (this.last = used));
