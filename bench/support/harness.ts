@@ -11,7 +11,7 @@ import { withSandboxHost } from "@/worker/scheduling/presence";
 
 export const SUITE = "instant";
 
-const OUTPUT_BYTES = 4096;
+export const OUTPUT_BYTES = 4096;
 const BYTES_PER_TOKEN = 4;
 
 /** Other code each time, since repeated text would cost next to nothing to store and to index. */

@@ -1,12 +1,15 @@
 import { mkdtempSync, readdirSync, readFileSync, statSync } from "node:fs";
 import path from "node:path";
+import { request } from "undici";
 import { packagePath } from "@/lib/support/paths";
 import { dataDir, env } from "@/lib/support/settings";
 import { writeTree } from "@/test/ddbench/tiny-suite";
 import { INSTANT_ORACLE } from "@/test/instant-suite";
 import { type PEERS, run, runPeer } from "@/test/peers";
 import type { ScriptedModel } from "@/test/scripted-model";
-import { type Dialect, printCode, SUITE } from "./harness";
+import { ByteReader } from "@/worker/sandboxes/channel/byte-reader";
+import { bash, spawnLocal } from "@/worker/sandboxes/channel/pipe";
+import { type Dialect, OUTPUT_BYTES, printCode, SUITE } from "./harness";
 
 const TREE = "/workspace/src";
 
@@ -132,16 +135,22 @@ export function rivals(image: string): Harness[] {
   ];
 }
 
-/** The least that any harness could do: a bare spawn and the same HTTP call, with no sandbox and nothing stored. */
+/**
+ * The least that any harness could do: a bare spawn and the same HTTP call, with no sandbox and nothing stored. Commands
+ * start from a small shell, since forking Node.js costs more than they do, and the history is encoded only once.
+ */
 export async function playFloor({ baseUrl }: ScriptedModel, steps: number): Promise<void> {
-  const messages: object[] = [{ role: "user", content: "Fix the bug." }];
+  const shell = spawnLocal(bash('while read -r command; do bash -c "$command"; done'));
+  const output = new ByteReader(shell.stdout);
+  const history = [Buffer.from('{"model":"scripted","tools":[],"messages":[{"role":"user","content":"Fix the bug."}')];
   for (let step = 0; step < steps; step++) {
-    const body = JSON.stringify({ model: "scripted", messages, tools: [] });
-    const reply = (await (await fetch(`${baseUrl}/chat/completions`, { method: "POST", body })).json()) as {
-      choices: [{ message: object }];
-    };
+    const body = Buffer.concat([...history, Buffer.from("]}")]);
+    const response = await request(`${baseUrl}/chat/completions`, { method: "POST", body });
+    const { choices } = (await response.body.json()) as { choices: [{ message: object }] };
     // The image's files are not on this machine, so any file that is long enough stands in.
-    const { stdout } = await run("bash", ["-c", printCode(step, packagePath("package-lock.json"))]);
-    messages.push(reply.choices[0].message, { role: "tool", content: stdout });
+    shell.stdin.write(`${printCode(step, packagePath("package-lock.json"))}\n`);
+    const result = { role: "tool", content: String(await output.bytes(OUTPUT_BYTES)) };
+    history.push(Buffer.from(`,${JSON.stringify(choices[0].message)},${JSON.stringify(result)}`));
   }
+  shell.close();
 }
