@@ -53,7 +53,11 @@ export function FailuresCard({ counts, href, current, among = "", actions }: Fai
           return (
             <div key={group}>
               <h3 className="mb-1 text-xs font-medium text-muted">{title}</h3>
-              {rows.length > 0 ? <ul>{rows.map(row)}</ul> : <p className="text-muted">None ran out or looped.</p>}
+              {rows.length > 0 ? (
+                <ul>{rows.map(row)}</ul>
+              ) : (
+                <p className="text-muted">None ran out, looped or ended on malformed replies.</p>
+              )}
             </div>
           );
         })}

@@ -18,6 +18,7 @@ const CLASS_BY_EXIT: Partial<Record<Exit, FailureClass>> = {
   run_cost_limit: "out_of_money",
   time_limit: "out_of_time",
   context_overflow: "out_of_context",
+  format_errors: "malformed",
 };
 
 interface Failed extends Pick<Score, "reason" | "flags"> {

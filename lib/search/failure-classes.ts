@@ -12,6 +12,7 @@ export const FAILURE_CLASSES = {
   out_of_money: ["ended", "Out of money", "It reached its cost limit, or the run's cap."],
   out_of_time: ["ended", "Out of time", "It reached the time limit."],
   out_of_context: ["ended", "Out of context", "The conversation outgrew the model's context window."],
+  malformed: ["ended", "Malformed replies", "Too many replies in a row gave no command that could be read."],
   looped: ["ended", "Looped", "In its last 40 steps, up to three steps repeated four times with the same output."],
 } as const satisfies Record<string, [group: "left" | "ended", label: string, description: string]>;
 

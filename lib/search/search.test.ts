@@ -182,7 +182,7 @@ describe("failure classes", () => {
         { exit: "cost_limit" },
       ),
       trial("FAIL", [], { ...changing("state.txt"), reason: "The patched tree does not build." }),
-      trial("FAIL", [], changing("tests/t.py")),
+      trial("FAIL", [], { ...changing("tests/t.py"), exit: "format_errors" }),
       trial(
         "FAIL",
         rounds(3, () => [["make", "no"]]),
@@ -198,7 +198,7 @@ describe("failure classes", () => {
     ]);
     const open = {
       ...{ failed: 7, no_change: 2, not_built: 1, not_applied: 1, other: 1 },
-      ...{ out_of_steps: 1, out_of_money: 1, out_of_time: 1, looped: 1 },
+      ...{ out_of_steps: 1, out_of_money: 1, out_of_time: 1, malformed: 1, looped: 1 },
     };
     expect(await opened(run, "looped", null)).toEqual([0]);
     expect(await counted(run, OPERATOR)).toEqual({ ...open, wrong_files: 1, wrong_fix: 1 });
