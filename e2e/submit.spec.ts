@@ -149,4 +149,12 @@ test("on a slow link, a visitor fills in the form and logs in; a wrong key store
   await expect(field(page, "API key")).toHaveValue("");
   await button(page, "Start afresh").click();
   await expect(field(page, "Run name")).toHaveValue("");
+
+  const kept = () => page.evaluate(() => JSON.stringify(localStorage));
+  await field(page, "Run name").fill(name);
+  await expect.poll(kept).toContain(name);
+  await page.getByLabel(/^Account of/).click();
+  await button(page, "Log out").click();
+  await expect(page.getByRole("link", { name: "Log in to submit" })).toBeVisible();
+  expect(await kept()).not.toContain(name);
 });

@@ -12,6 +12,8 @@ const ITEM = "block w-full rounded px-2.5 py-1.5 text-left hover:bg-subtle";
 async function logOut(): Promise<void> {
   const { signOut } = await import("next-auth/react");
   await signOut({ redirect: false });
+  // A draft can name private models and addresses, which the next person at this browser must not see.
+  (await import("@/components/submit/kept-draft")).keepDraft(null);
   window.location.reload();
 }
 

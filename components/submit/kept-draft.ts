@@ -2,7 +2,7 @@ import { AGENT_KINDS } from "@/lib/agents/kinds";
 import type { Menu } from "@/lib/runs/form-choices";
 import type { Draft } from "./draft";
 
-// The form's draft lives in the browser, so that leaving the page or logging in loses nothing but the key.
+// The form's draft lives in the browser, so that leaving the page or logging in loses nothing but the key. Logging out ends it.
 
 const STORAGE_KEY = "faultline.submit-draft.1";
 
