@@ -15,6 +15,7 @@ const FILE_INPUT =
 interface AddSuiteFormProps {
   /** Set where the form is for one suite. */
   suiteId?: string;
+  updates?: boolean;
   source?: string;
   projects?: string[];
 }
@@ -24,7 +25,7 @@ function findError(errors: FieldErrors, field: string): string | undefined {
   return Object.entries(errors).find(([path]) => path.split(".")[0] === field)?.[1];
 }
 
-export function AddSuiteForm({ suiteId, source, projects = [] }: AddSuiteFormProps): ReactElement {
+export function AddSuiteForm({ suiteId, updates, source, projects = [] }: AddSuiteFormProps): ReactElement {
   const router = useRouter();
   const [sending, setSending] = useState<{ name: string; share: number } | null>(null);
 
@@ -64,7 +65,11 @@ export function AddSuiteForm({ suiteId, source, projects = [] }: AddSuiteFormPro
   }
 
   return (
-    <ActionForm submit="Add the suite" button={{ className: "self-start" }} action={add}>
+    <ActionForm
+      submit={updates ? "Update the suite" : "Add the suite"}
+      button={{ className: "self-start" }}
+      action={add}
+    >
       {(errors) => (
         <>
           <div className="grid gap-4 md:grid-cols-2">

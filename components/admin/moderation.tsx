@@ -98,8 +98,10 @@ export async function RunModeration({ run, viewer }: { run: RunView; viewer: Vie
           <span className="text-muted">
             <Link href={`/entries/${run.entryId}`} className="link">
               Its entry
-            </Link>
-            {hiddenReason !== null && ` is hidden: ${hiddenReason}`}
+            </Link>{" "}
+            {hiddenReason === null
+              ? "is not hidden. As an admin, you can take it off its board."
+              : `is hidden: ${hiddenReason}`}
           </span>
           <HideEntryButton id={run.entryId} hidden={hiddenReason !== null} />
         </div>

@@ -23,8 +23,10 @@ const TONES: Record<SuiteJobView["status"], Tone> = {
 
 const STAGES = { adding: "Adding cases", checking: "Checking cases" };
 
-function describeProgress({ activity, done, total }: SuiteJobView): string {
-  return done === null ? activity : `${activity}: ${count(done)}${total ? ` of ${count(total)}` : ""}`;
+function describeProgress({ status, activity, done, total }: SuiteJobView): string {
+  return done === null || status === "queued"
+    ? activity
+    : `${activity}: ${count(done)}${total ? ` of ${count(total)}` : ""}`;
 }
 
 /** An upload is known to people by its file's name. */

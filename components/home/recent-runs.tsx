@@ -45,7 +45,7 @@ export async function RecentRuns(): Promise<ReactElement> {
               label: "Run",
               value: ({ name }) => name,
               show: ({ id, name }) => (
-                <Link href={`/runs/${id}`} className="quiet-link block max-w-44 truncate font-medium sm:max-w-80">
+                <Link href={`/runs/${id}`} className="quiet-link line-clamp-2 min-w-36 font-medium wrap-anywhere">
                   {name}
                 </Link>
               ),

@@ -27,7 +27,7 @@ export function RankingTable({ name, notes, ...data }: RankingTableProps): React
   if (rows.length === 0) return <NoEntryMatches />;
   return (
     <>
-      <Table label={name} className="[&_:is(td,tbody_th)]:py-1.5 md:[&_.num+:not(.num,.sticky-name)]:pl-5">
+      <Table label={name} className="[&_:is(td,tbody_th)]:py-1.5">
         <thead>
           <tr>
             {!unranked && (

@@ -103,8 +103,8 @@ async function checkCases(job: SuiteJob, reporter: Reporter, host: ManagedHost):
   let done = job.done ?? 0;
   for (const { id, name } of cases.slice(done)) {
     reporter.signal.throwIfAborted();
+    if (Date.now() > endsAt) return reporter.finish({ status: "queued", activity: "", done });
     reporter.show(`Preparing and checking ${name}`, done, cases.length);
-    if (Date.now() > endsAt) return reporter.finish({});
     const excluded = await checkBeforeSpending(host, benchmark, id, { submittedAt, signal: reporter.signal });
     reporter.note(excluded ? `${name} is excluded. ${excluded}` : `${name} counts.`);
     done++;

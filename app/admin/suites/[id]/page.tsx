@@ -48,7 +48,7 @@ export default async function AdminSuitePage({ params, searchParams }: RouteProp
     >
       <div className="flex flex-col gap-4">
         {origin && runnableCases === 0 && <SuiteNeeds needs={origin.needs} />}
-        <AddSuiteForm suiteId={id} source={earlier?.source} projects={earlier?.projects} />
+        <AddSuiteForm suiteId={id} updates={!needsAdding} source={earlier?.source} projects={earlier?.projects} />
       </div>
     </Card>
   );
