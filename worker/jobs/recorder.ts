@@ -13,6 +13,8 @@ import type { Claim } from "./claim";
 
 /** A write waits this long, so that a call's spend shares it with its step, and a fast model's steps with each other. */
 const GATHER_MS = 100;
+/** The agent works on beside a write, unless it takes longer than this. */
+const SLOW_MS = 100;
 
 export interface RecorderOptions {
   claim: Claim;
@@ -32,7 +34,7 @@ export class Recorder implements StepRecorder {
   private stored = 0;
   private scanning: Promise<void> = Promise.resolve();
   private gathering: NodeJS.Timeout | undefined;
-  private storing: Promise<void> = Promise.resolve();
+  private slowWrite: Promise<void> = Promise.resolve();
   private readonly writes = coalesce(() => persistently(() => this.write(), this.options.signal));
 
   constructor(private readonly options: RecorderOptions) {}
@@ -63,13 +65,14 @@ export class Recorder implements StepRecorder {
   /** While the database is slow or away the agent waits here too, so that little of its spend can go unrecorded. */
   async whenStored(): Promise<void> {
     await this.scanning;
-    await this.storing;
+    await this.slowWrite;
   }
 
   storeSoon(): void {
     this.gathering ??= setTimeout(() => {
       this.gathering = undefined;
-      this.storing = this.writes.run().catch((err: unknown) => log.debug({ err }, "Steps are not stored yet"));
+      const write = this.writes.run().catch((err: unknown) => log.debug({ err }, "Steps are not stored yet"));
+      setTimeout(() => (this.slowWrite = write), SLOW_MS).unref();
     }, GATHER_MS);
   }
 
