@@ -4,7 +4,7 @@ import { errorMessage } from "@/lib/support/errors";
 import { envNumber } from "@/lib/support/settings";
 import { addInstantSuite } from "@/test/instant-suite";
 import { whyNoPeers } from "@/test/peers";
-import { type Figure, measureMilliseconds } from "./figure";
+import { type Figure, measureMilliseconds, median } from "./figure";
 import { type Play, runTrials, startTimedModel, SUITE, type TimedModel, withDockerWorker } from "./support/harness";
 import { type Harness, playFloor, rivals, withTreeImage } from "./support/rivals";
 
@@ -14,6 +14,8 @@ const THROUGHPUT = { trials: 4, atOnce: 2, steps: TYPICAL_STEPS };
 const CROWD = { trials: 16, atOnce: 16, steps: 4 };
 /** The slower peers would take many minutes over a long trial. Steps only get slower, so the cut is in their favour. */
 const CUT = { steps: TYPICAL_STEPS, milliseconds: 1000 * envNumber("FAULTLINE_BENCH_TRIAL_SECONDS", 30) };
+/** A shared machine's speed drifts, so Faultline and the fastest peer take turns, and their medians count. */
+const ROUNDS = 3;
 
 interface Pace {
   typicalMs: number;
@@ -21,10 +23,13 @@ interface Pace {
   longSteps: number;
 }
 
-interface Measured extends Pace {
-  name: string;
+interface Round extends Pace {
   trialsPerMinute: number;
   kilobytesStored: number;
+}
+
+interface Measured extends Round {
+  name: string;
   megabytesPerTrial: number;
 }
 
@@ -77,16 +82,22 @@ function measurePace(play: Omit<Play, "steps">, run: (model: TimedModel) => Prom
   });
 }
 
-async function measureHarness(harness: Harness, cut?: Play["cut"]): Promise<Measured> {
-  const { name, run, dialect } = harness;
+async function playRound({ name, run, dialect }: Harness, cut?: Play["cut"]): Promise<Round> {
   console.error(`  Measuring ${name}…`);
-  const megabytesPerTrial = await measureMemory(harness);
   const alone = { trials: 1, atOnce: 1, steps: MOST_STEPS };
   const pace = await measurePace({ dialect, cut }, (model) => run(model, alone));
   const { seconds, storedBytes } = await withModel({ ...THROUGHPUT, dialect }, (model) => run(model, THROUGHPUT));
   const { trials } = THROUGHPUT;
-  const rates = { trialsPerMinute: (60 * trials) / seconds, kilobytesStored: storedBytes / 1000 / trials };
-  return { name, megabytesPerTrial, ...pace, ...rates };
+  return { ...pace, trialsPerMinute: (60 * trials) / seconds, kilobytesStored: storedBytes / 1000 / trials };
+}
+
+async function sumUp(harness: Harness, rounds: Round[]): Promise<Measured> {
+  const middle = (quantity: keyof Round): number => median(rounds.map((round) => round[quantity]));
+  return {
+    ...{ name: harness.name, megabytesPerTrial: await measureMemory(harness) },
+    ...{ typicalMs: middle("typicalMs"), longMs: middle("longMs"), longSteps: middle("longSteps") },
+    ...{ trialsPerMinute: middle("trialsPerMinute"), kilobytesStored: middle("kilobytesStored") },
+  };
 }
 
 /** Every table with its indexes, without the room that old rows and pending index entries take until a vacuum. */
@@ -137,32 +148,40 @@ function compare(ours: Measured, peers: Measured[]): Figure[] {
   });
 }
 
+/** The first peer is the fastest. It sets the bar, so it plays every round, and all the way. */
+async function measureAll([fastest, ...slower]: Harness[]): Promise<Figure[]> {
+  const [own, floors, theirs]: [Round[], Pace[], Round[]] = [[], [], []];
+  for (let round = 0; round < ROUNDS; round++) {
+    own.push(await playRound(faultline));
+    floors.push(await measurePace({}, (model) => playFloor(model, MOST_STEPS)));
+    if (fastest) theirs.push(await playRound(fastest));
+  }
+  const ours = await sumUp(faultline, own);
+  const overFloor = (steps: number, quantity: "typicalMs" | "longMs"): Figure => {
+    const floor = median(floors.map((pace) => pace[quantity]));
+    return {
+      what: `Time per step over that of a bare spawn and HTTP call, over ${steps} steps`,
+      ...{ value: ours[quantity] / floor, unit: "×" },
+      detail: `${ours[quantity].toFixed(1)} ms against ${floor.toFixed(1)} ms`,
+    };
+  };
+  const figures = [overFloor(TYPICAL_STEPS, "typicalMs"), overFloor(MOST_STEPS, "longMs")];
+  if (!fastest) return figures;
+
+  const peers = [await sumUp(fastest, theirs)];
+  for (const peer of slower) {
+    try {
+      peers.push(await sumUp(peer, [await playRound(peer, CUT)]));
+    } catch (error) {
+      console.error(`  ${peer.name} is left out of the figures below: …${errorMessage(error).slice(-400)}`);
+    }
+  }
+  return [...compare(ours, peers), ...figures];
+}
+
 export default async function measure(): Promise<Figure[]> {
   await addInstantSuite(SUITE, 1);
-  const ours = await measureHarness(faultline);
-  const floor = await measurePace({}, (model) => playFloor(model, MOST_STEPS));
-  const overFloor = (steps: number, quantity: "typicalMs" | "longMs"): Figure => ({
-    what: `Time per step over that of a bare spawn and HTTP call, over ${steps} steps`,
-    ...{ value: ours[quantity] / floor[quantity], unit: "×" },
-    detail: `${ours[quantity].toFixed(1)} ms against ${floor[quantity].toFixed(1)} ms`,
-  });
-  const figures = [overFloor(TYPICAL_STEPS, "typicalMs"), overFloor(MOST_STEPS, "longMs")];
-
   const lack = await whyNoPeers();
-  if (lack) {
-    console.error(`  Skipping the other harnesses: ${lack}`);
-    return figures;
-  }
-  const peers: Measured[] = [];
-  await withTreeImage(async (image) => {
-    // The first is the fastest, and sets the bar, so it always goes all the way.
-    for (const peer of rivals(image)) {
-      try {
-        peers.push(await measureHarness(peer, peers[0] && CUT));
-      } catch (error) {
-        console.error(`  ${peer.name} is left out of the figures below: …${errorMessage(error).slice(-400)}`);
-      }
-    }
-  });
-  return peers.length > 0 ? [...compare(ours, peers), ...figures] : figures;
+  if (lack) console.error(`  Skipping the other harnesses: ${lack}`);
+  return lack ? measureAll([]) : withTreeImage((image) => measureAll(rivals(image)));
 }
