@@ -100,13 +100,15 @@ it("blames an exception on the agent only where it is the agent's, and rescores 
     trial(5, { exception: "EnvironmentStartTimeoutError", verifier: null, patch: null }),
     trial(6, { exception: "VerifierTimeoutError" }),
     trial(7, { reward: 0.5 }),
+    trial(8, { exception: "NonZeroAgentExitCodeError", agent_execution: null, verifier: null, patch: "" }),
+    trial(9, { reward: 0, exception: "NonZeroAgentExitCodeError", agent_result: { n_output_tokens: 0 }, patch: "" }),
   ];
   async function verdicts(options) {
     const { trials: listed } = await finished((await upload(trials, options)).runs[0].id);
     return listed.map(({ verdict }) => verdict).join(" ");
   }
-  expect(await verdicts({})).toBe("PASS FAIL PASS ERROR ERROR ERROR ERROR");
-  expect(await verdicts({ rescore: true })).toBe("FAIL FAIL PASS ERROR ERROR PASS PASS");
+  expect(await verdicts({})).toBe("PASS FAIL PASS ERROR ERROR ERROR ERROR ERROR ERROR");
+  expect(await verdicts({ rescore: true })).toBe("FAIL FAIL PASS ERROR ERROR PASS PASS ERROR ERROR");
   expect(await db.attempt.findFirst({ where: { trial: { repeat: 4 } } })).toMatchObject({
     exit: "error",
     exitDetail: "ApiRateLimitError: It broke.",

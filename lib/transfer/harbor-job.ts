@@ -47,6 +47,7 @@ const TrialResult = z.object({
       cost_usd: z.number().nonnegative().nullish(),
     })
     .nullish(),
+  agent_execution: z.object({}).nullish(),
   verifier: z.object({}).nullish(),
   verifier_result: z.object({ rewards: z.record(z.string(), z.number()).nullish() }).nullish(),
   exception_info: z
@@ -108,10 +109,14 @@ async function readSteps(root: string, folder: string, warnings: string[]): Prom
 }
 
 /** Harbor records only a trial's first exception, and not where it arose. */
-function findExit({ exception_info: exception, verifier, verifier_result: verified }: TrialResult): Exit {
+function findExit(result: TrialResult): Exit {
+  const { exception_info: exception, verifier, verifier_result: verified } = result;
   if (!exception) return "submitted";
-  const isVerifiers = verifier && !verified;
-  return AGENT_EXITS.get(exception.exception_type) ?? (isVerifiers ? "submitted" : "error");
+  const exit = AGENT_EXITS.get(exception.exception_type);
+  // A failed installation raises what a crash does, and so does an agent whose model never answered.
+  const neverBegan = result.agent_execution === null || result.agent_result?.n_output_tokens === 0;
+  if (exit === "crashed" && neverBegan) return "error";
+  return exit ?? (verifier && !verified ? "submitted" : "error");
 }
 
 /** Null if the job was run with no verifier. `stated` is the verifier's own reason. */
