@@ -1,6 +1,8 @@
 import { gzipSync } from "node:zlib";
 import { freePort } from "@/cli/startup/ports";
+import { db } from "@/lib/storage/client";
 import { storeRun } from "@/test/boards";
+import { longTrial, storeTrial } from "@/test/long-trial";
 import { spawnFaultline } from "@/test/process";
 import { medianMilliseconds, measureMilliseconds, type Figure } from "./figure";
 
@@ -42,13 +44,16 @@ async function scriptKilobytes(site: string, page: string): Promise<number> {
 }
 
 async function firstLoad(site: string): Promise<Figure> {
-  const sizes = await Promise.all(PAGES.map((page) => scriptKilobytes(site, page)));
+  const id = await storeTrial(longTrial(30), "public");
+  const { runId } = await db.trial.findUniqueOrThrow({ where: { id } });
+  const pages = [...PAGES, `/runs/${runId}`, `/trials/${id}`];
+  const sizes = await Promise.all(pages.map((page) => scriptKilobytes(site, page)));
   return {
     what: "First-load JavaScript of the heaviest public page, gzipped",
     value: Math.max(...sizes),
     unit: "kB",
     target: { atMost: 180 },
-    detail: PAGES.map((page, index) => `${page} ${sizes[index]?.toFixed(0)}`).join(", "),
+    detail: pages.map((page, index) => `${page} ${sizes[index]?.toFixed(0)}`).join(", "),
   };
 }
 
