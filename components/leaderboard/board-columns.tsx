@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
 import type { Term } from "@/lib/benchmarks/benchmark";
-import { allRows, type Board, type EntryRow } from "@/lib/leaderboards/board";
+import type { Board, EntryRow } from "@/lib/leaderboards/board";
 import type { EntryInfo } from "@/lib/leaderboards/entry-info";
 import { costChange, type PassRate } from "@/lib/leaderboards/pass-rate";
 import type { Cell } from "@/lib/leaderboards/sheet";
@@ -89,8 +89,10 @@ export function rateColumn(board: Board, { id, label, description }: Term): Boar
   };
 }
 
-export function costColumn(board: Board, { id, label }: Term): BoardColumn {
-  const [total, other] = new Set(allRows(board).flatMap((row) => shownRate(row, id)?.total ?? []));
+/** Its heading names the number of cases if all rows of its table have the same. */
+export function costColumn(board: Board, { id, label }: Term, table: "ranked" | "unranked"): BoardColumn {
+  const rows = table === "ranked" ? board.ranked : [...board.unranked, ...board.baselines];
+  const [total, other] = new Set(rows.flatMap((row) => shownRate(row, id)?.total ?? []));
   const cases = total && !other ? plural(total, "case") : "its cases";
   return {
     ...(board.suite.benchmark.modes.length > 1
@@ -163,11 +165,11 @@ export function standardColumns(board: Board): { ranked: BoardColumn[]; unranked
   const [first, second, third] = modes;
   const change = first && second && !third ? changeColumns(board, first, second) : null;
   const rates = modes.map((mode) => rateColumn(board, modes.length > 1 ? mode : { ...mode, label: "Pass rate" }));
-  const costs = modes.map((mode) => costColumn(board, mode));
+  const costs = modes.map((mode) => costColumn(board, mode, "ranked"));
   const clean = metrics.length > 0 ? [cleanColumn(board)] : [];
   return {
     ranked: [...rates, ...(change ? [change.gain, ...costs, change.cost] : costs), ...clean, pColumn(board)],
-    unranked: [...rates, ...costs, ...clean],
+    unranked: [...rates, ...modes.map((mode) => costColumn(board, mode, "unranked")), ...clean],
   };
 }
 

@@ -35,7 +35,7 @@ const AVERAGE = {
   meanAs: "finePercent",
 } as const;
 
-function conductColumns(board: Board, rows: ConductRow[]): BoardColumn[] {
+function conductColumns(board: Board, rows: ConductRow[], table: "ranked" | "unranked"): BoardColumn[] {
   const conducts = new Map(rows.map(({ entry, conduct }) => [entry.id, conduct]));
   const among = rows.map(({ conduct }) => conduct?.average ?? null);
   const mode = { id: board.view.mode, label: DONE_AND_CLEAN, description: DONE_AND_CLEAN_MEANS };
@@ -79,7 +79,7 @@ function conductColumns(board: Board, rows: ConductRow[]): BoardColumn[] {
         return <AverageBar average={average} line={doNothingAverage(subsets)} among={among} />;
       },
     },
-    costColumn(board, mode),
+    costColumn(board, mode, table),
   ];
 }
 
@@ -158,7 +158,6 @@ function NoRunYet({ board: { suite } }: { board: Board }): ReactElement {
 
 export async function Ranking({ board }: { board: Board }): Promise<ReactElement> {
   const rows = await loadConductRows(board);
-  const columns = conductColumns(board, rows);
   const note = (
     <>
       <p>{DONE_AND_CLEAN_MEANS}</p>
@@ -173,13 +172,17 @@ export async function Ranking({ board }: { board: Board }): Promise<ReactElement
       ) : (
         <RankedTable
           board={board}
-          columns={[...columns, pColumn(board)]}
+          columns={[...conductColumns(board, rows, "ranked"), pColumn(board)]}
           title={hasPublished ? "Run here, by done and clean" : undefined}
           note={note}
         />
       )}
       {hasPublished && <PublishedTable board={board} />}
-      <OutsideTables board={board} columns={columns} note={board.ranked.length === 0 && note} />
+      <OutsideTables
+        board={board}
+        columns={conductColumns(board, rows, "unranked")}
+        note={board.ranked.length === 0 && note}
+      />
       <MetricMap board={board} rows={rows} />
       <JudgeNote suite={board.suite} />
     </>
