@@ -53,7 +53,7 @@ export interface SuiteOverview {
   cases: number;
   runnable: number;
   excluded: number;
-  /** Cases that some worker has prepared and run in their present version. */
+  /** Cases that some worker has prepared, and checked or run, in their present version. */
   prepared: number;
 }
 
@@ -62,9 +62,10 @@ export function suitesOverview(): Promise<SuiteOverview[]> {
     SELECT s.id, s.name, s.network, s."oracleOutputPublic", coalesce(sum(g.cases), 0)::int AS cases,
            coalesce(sum(g.cases) FILTER (WHERE g.runnable), 0)::int AS runnable,
            (SELECT count(*)::int FROM "Case" WHERE excluded IS NOT NULL AND "suiteId" = s.id) AS excluded,
-           (SELECT count(DISTINCT c.id)::int
-            FROM "Trial" t JOIN "Attempt" a ON a."trialId" = t.id JOIN "Case" c ON c.id = t."caseId"
-            WHERE c."suiteId" = s.id AND t."hasPatch" AND a."taskDigest" = c."taskDigest" AND a.sandbox IS NOT NULL
+           (SELECT count(*)::int FROM "Case" c WHERE c."suiteId" = s.id AND (c.id, c."taskDigest") IN (
+              SELECT "caseId", "taskDigest" FROM "OracleCheck" WHERE detail -> 'unfixed' <> '[]'
+              UNION ALL SELECT t."caseId", a."taskDigest" FROM "Trial" t JOIN "Attempt" a ON a."trialId" = t.id
+                        WHERE t."hasPatch" AND a.sandbox IS NOT NULL)
            ) AS prepared
     FROM "Suite" s LEFT JOIN "CaseGroup" g ON g."suiteId" = s.id
     GROUP BY s.id ORDER BY s.id`;

@@ -5,10 +5,12 @@ import { createServer } from "node:http";
 import path from "node:path";
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from "vitest";
 import { OPERATOR } from "@/lib/accounts/viewer";
+import { suitesOverview } from "@/lib/inspection/admin-overview";
 import { db } from "@/lib/storage/client";
 import { AddRequest, cancelSuiteJob, startAdding, startChecking } from "@/lib/suite-jobs/actions";
 import { getSuiteState } from "@/lib/suite-jobs/views";
 import { changeSuiteJob, isUnderWay } from "@/lib/suite-jobs/work";
+import * as work from "@/lib/suite-jobs/work";
 import { addSuite } from "@/lib/suites/add";
 import { countCaseHealth } from "@/lib/suites/case-checks";
 import { storeSuiteUpload } from "@/lib/suites/uploads";
@@ -20,6 +22,7 @@ import { jsonLines } from "@/test/misbehavior";
 import { useInstance } from "@/test/pipeline";
 import { startWorker } from "@/worker/main";
 import { withSandboxHost } from "@/worker/scheduling/presence";
+import * as validate from "./validate";
 
 useInstance();
 let worker;
@@ -68,10 +71,29 @@ it("adds a git URL, then checks its cases, and says so in its log", async () => 
     /Cloning git:.*Added 2 cases.*absent: cases\/absent is missing.*works counts.*broken is excluded\. The unfixed tree never fails.*Of 2 cases, 1 is excluded/s,
   );
   expect(await countCaseHealth("our-bugs")).toEqual({ checked: { SOUND: 1, UNSOUND: 1 }, excluded: 1 });
+  expect(await suitesOverview()).toContainEqual(expect.objectContaining({ id: "our-bugs", prepared: 2 }));
 
   await startChecking(OPERATOR, "our-bugs");
   expect((await ended("our-bugs")).job.status).toBe("done");
   expect(await db.oracleCheck.count()).toBe(2);
+});
+
+it("lets a check wait for its next turn after a minute, and goes on from where it was", async () => {
+  const names = ["first", "second"];
+  const registry = { version: "2.0.0", cases: names.map((case_id) => tinyEntry({ case_id })) };
+  const cases = { ...tinyCase("first"), ...tinyCase("second"), "registry/case_registry.json": registry };
+  const check = vi.spyOn(validate, "checkBeforeSpending").mockImplementation(async () => {
+    vi.setSystemTime(Date.now() + 61_000);
+    return null;
+  });
+  const change = vi.spyOn(work, "changeSuiteJob");
+  vi.useFakeTimers({ toFake: ["Date"], shouldAdvanceTime: true });
+  onTestFinished(() => void [vi.useRealTimers(), vi.restoreAllMocks()]);
+
+  const { job } = await ended(await add({ source: folderOf(tinySuite({}, cases)), name: "turns", check: true }));
+  expect(job).toMatchObject({ status: "done", done: 2 });
+  expect(check).toHaveBeenCalledTimes(2);
+  expect(change.mock.calls.map(([, to]) => to)).toContainEqual(expect.objectContaining({ status: "queued", done: 1 }));
 });
 
 it("adds uploaded rows with downloaded projects, and keeps no upload", async () => {
