@@ -9,7 +9,6 @@ import type { SuiteSource } from "@/lib/benchmarks/benchmark";
 import { safeFilename } from "@/lib/input/upload";
 import { errorMessage, Problem } from "@/lib/support/errors";
 import { kindAt } from "@/lib/support/file-tree";
-import { count } from "@/lib/support/format";
 import { describeNetworkError, withoutLogins } from "@/lib/support/network";
 import { unpackTrusted, unwrapFolder } from "@/lib/support/tar";
 import { readSuiteUpload, uploadIdIn } from "./uploads";
@@ -100,10 +99,10 @@ async function download(url: URL, file: string, { progress, signal }: Watch): Pr
   const shown = url.origin + url.pathname;
   const failure = (cause: string): Problem => new Problem("unavailable", `${shown} could not be downloaded: ${cause}.`);
   if (url.username || url.password) throw failure("an archive's address cannot hold a login. Upload the file");
+  const activity = `Downloading ${path.basename(file)}, in MB`;
   const hash = createHash("sha256");
   async function* counted(response: Response): AsyncGenerator<Uint8Array> {
     const total = Math.ceil(Number(response.headers.get("content-length")) / MEGABYTE) || undefined;
-    const activity = `Downloading ${path.basename(file)} (${total ? `${count(total)} MB` : "counting MB"})`;
     let bytes = 0;
     for await (const chunk of (response.body as AsyncIterable<Uint8Array> | null) ?? []) {
       progress(activity, Math.floor((bytes += chunk.length) / MEGABYTE), total);
