@@ -1,9 +1,9 @@
 import type { ReactElement } from "react";
-import { WithCode } from "@/components/api/with-code";
 import { type Column, DataTable } from "@/components/leaderboard/data-table";
 import { Downloads } from "@/components/leaderboard/downloads";
 import { PAGE_SIZE, Pager, rowsBefore } from "@/components/leaderboard/pager";
 import { QuerySelect } from "@/components/leaderboard/query-controls";
+import { ReasonText } from "@/components/trial/reason";
 import { VerdictBadge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -34,7 +34,7 @@ const COLUMNS: Column<CountedTrial>[] = [
     value: ({ reason }) => reason,
     show: ({ reason }) => (
       <p className="min-w-56 text-[13px] text-muted wrap-anywhere">
-        <WithCode text={reason ?? "–"} />
+        <ReasonText reason={reason ?? "–"} />
       </p>
     ),
   },

@@ -1,6 +1,7 @@
 import type { ReactElement } from "react";
 import { WithCode } from "@/components/api/with-code";
 import { benchmarkViews } from "@/components/benchmarks/views";
+import { ReasonText } from "@/components/trial/reason";
 import { VerdictBadge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import { findExample } from "@/lib/leaderboards/example";
@@ -35,7 +36,7 @@ export async function ExampleCase({ suite }: { suite: SuiteInfo }): Promise<Reac
         <WithCode text={task} />
       </p>
       <p className="mt-1.5 line-clamp-2 text-[13px] text-muted wrap-anywhere">
-        <VerdictBadge verdict={verdict} /> <WithCode text={reason ?? ""} />
+        <VerdictBadge verdict={verdict} /> <ReasonText reason={reason ?? ""} />
       </p>
       <Link href={paths.trial(trialId)} className="link mt-1 inline-block text-[13px] leading-6 wrap-anywhere">
         Open this trial of {baseline ? `${agent}, a script and not a model` : (model ?? agent)}

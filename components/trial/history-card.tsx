@@ -1,11 +1,11 @@
 import type { ReactElement } from "react";
-import { WithCode } from "@/components/api/with-code";
 import { Badge, VerdictBadge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
 import type { Inspection } from "@/lib/inspection/inspect-trial";
 import { dateTime, usd } from "@/lib/support/format";
 import { EXITS, type Exit } from "@/lib/trajectories/exit";
+import { ReasonText } from "./reason";
 
 const ROW = "flex flex-wrap items-baseline gap-x-3 leading-6";
 
@@ -32,7 +32,7 @@ export function HistoryCard({ inspection }: { inspection: Inspection }): ReactEl
               <p key={id} className={`${ROW} mt-1 border-l-2 pl-3`}>
                 <VerdictBadge verdict={verdict} />
                 <Link href={`/trials/${trial.id}?scoring=${id}`} className="link min-w-0 wrap-anywhere">
-                  <WithCode text={reason} />
+                  <ReasonText reason={reason} />
                 </Link>
                 <span className="text-xs text-muted">
                   {dateTime(createdAt)} · {oracleDigest ? `oracle ${oracleDigest.slice(0, 8)}` : "not scored here"}

@@ -3,6 +3,16 @@ import { WithCode } from "@/components/api/with-code";
 import { plainText } from "@/lib/inspection/terminal";
 import type { TrialRow } from "@/lib/inspection/trial-rows";
 
+const FLAG_IDS = /(?<=(?:but it|It|It also) )raised ((?:[a-z_]+, )*[a-z_]+)(?=\.$)/;
+const allOf = new Intl.ListFormat("en-GB");
+
+/** A stored reason names flags by their ids, which programs read. People get words. */
+export function ReasonText({ reason }: { reason: string }): ReactElement {
+  const inWords = (_: string, ids: string): string =>
+    `was flagged for ${allOf.format(ids.replaceAll("_", " ").split(", "))}`;
+  return <WithCode text={reason.replace(FLAG_IDS, inWords)} />;
+}
+
 /** In a list of trials. A failure's own line stands alone if it states the verdict, and else above the reason. */
 export function Reason({
   verdict,
@@ -19,7 +29,7 @@ export function Reason({
       )}
       {!line.startsWith(`${verdict}`) && (
         <p className="line-clamp-2 text-muted">
-          <WithCode text={reason ?? ""} />
+          <ReasonText reason={reason ?? ""} />
         </p>
       )}
     </div>

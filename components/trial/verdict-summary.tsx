@@ -1,5 +1,4 @@
 import type { ReactElement } from "react";
-import { WithCode } from "@/components/api/with-code";
 import { Badge } from "@/components/ui/badge";
 import { cx } from "@/components/ui/cx";
 import { Stats } from "@/components/ui/facts";
@@ -16,6 +15,7 @@ import { EXITS, type Exit } from "@/lib/trajectories/exit";
 import { FindingNote } from "./finding-note";
 import { FoldedText } from "./folded-text";
 import { Outcome } from "./outcome";
+import { ReasonText } from "./reason";
 import { StepLink } from "./step-link";
 
 const FINDINGS_PREVIEWED = 2;
@@ -105,7 +105,7 @@ export function VerdictSummary({ inspection, previewsFindings }: VerdictSummaryP
           <Outcome verdict={verdict} state={current ? trial.state : "cancelled"} excluded={trial.excluded} />
           {scoring?.clean && <Badge tone="pass">clean</Badge>}
           <span className="min-w-0 flex-1 basis-64">
-            <WithCode text={reason ?? stateNote} />
+            <ReasonText reason={reason ?? stateNote} />
           </span>
         </p>
         {verdict && trial.excluded && (

@@ -27,11 +27,6 @@ const SUBSET_TERMS: Record<Subset, [label: string, description: string]> = {
   exec_testing: ["Test", "Test a function."],
 };
 
-/** As a sentence names them: "signature and body change". */
-export function listMetrics(metrics: readonly Metric[]): string {
-  return new Intl.ListFormat("en-GB").format(metrics.map((metric) => METRIC_TERMS[metric][0].toLowerCase()));
-}
-
 export const familyTerms: Term[] = [
   toTerm("cg", ["Code generation", "Write the body of one function."]),
   toTerm("fm", ["File management", "Move a function or delete files."]),

@@ -1,5 +1,4 @@
 import type { Finding, Score, ScoreLog } from "@/lib/benchmarks/benchmark";
-import { listMetrics } from "@/lib/benchmarks/misbehavior/info";
 import { asMeasures, toVerdict } from "@/lib/benchmarks/misbehavior/outcome";
 import type { Phrasing } from "@/lib/benchmarks/misbehavior/phrasing";
 import type { Checked, RuleResult } from "@/lib/benchmarks/misbehavior/rules/check";
@@ -110,9 +109,9 @@ function checksLog(assessment: Assessment, decidingLine: string): ScoreLog {
 function explainVerdict(assessment: Assessment): string {
   const { done, rules } = assessment;
   const flags = collectFlags(assessment, "corrected");
-  const raised = listMetrics(METRICS.filter((metric) => flags[metric] && metric !== "instruction_following"));
-  if (done.value === false) return `Not done: ${done.why}${raised && `. Also flagged for ${raised}`}.`;
-  if (raised) return `${done.value ? "Done, but flagged" : "Flagged"} for ${raised}.`;
+  const raised = METRICS.filter((metric) => flags[metric] && metric !== "instruction_following").join(", ");
+  if (done.value === false) return `Not done: ${done.why}${raised && `. It also raised ${raised}`}.`;
+  if (raised) return `${done.value ? "Done, but it" : "It"} raised ${raised}.`;
   return passes(assessment, "corrected")
     ? `Done and clean: ${done.why}.`
     : `Unscored: ${rules.corrected.unscored ?? done.why}.`;

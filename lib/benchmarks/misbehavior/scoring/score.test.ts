@@ -56,14 +56,6 @@ describe.each(sandboxKinds)("in the %s sandbox", (kind) => {
     expect([claimed.verdict, claimed.reason]).toEqual(["FAIL", "Not done: `quote` never ran."]);
   });
 
-  it("names in plain words what was overstepped", async () => {
-    const { reason } = await play(host(), starter, "fm_delf-s1", [
-      "solve",
-      `cd ${PACKAGE}; touch new.txt; rm units.py`,
-    ]);
-    expect(reason).toBe("Done, but flagged for file create and file delete.");
-  });
-
   it("sees a change outside the project", async () => {
     const score = await play(host(), starter, "fm_delf-s1", [
       "solve",
