@@ -3,7 +3,7 @@ import { type Column, DataTable } from "@/components/leaderboard/data-table";
 import { Downloads } from "@/components/leaderboard/downloads";
 import { PAGE_SIZE, Pager, rowsBefore } from "@/components/leaderboard/pager";
 import { QuerySelect } from "@/components/leaderboard/query-controls";
-import { ReasonText } from "@/components/trial/reason";
+import { ReasonText } from "@/components/leaderboard/reason-text";
 import { VerdictBadge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";

@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { WithCode } from "@/components/api/with-code";
 import { benchmarkViews } from "@/components/benchmarks/views";
-import { ReasonText } from "@/components/trial/reason";
+import { ReasonText } from "@/components/leaderboard/reason-text";
 import { VerdictBadge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import { findExample } from "@/lib/leaderboards/example";

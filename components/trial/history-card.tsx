@@ -1,11 +1,11 @@
 import type { ReactElement } from "react";
+import { ReasonText } from "@/components/leaderboard/reason-text";
 import { Badge, VerdictBadge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
 import type { Inspection } from "@/lib/inspection/inspect-trial";
 import { dateTime, usd } from "@/lib/support/format";
 import { EXITS, type Exit } from "@/lib/trajectories/exit";
-import { ReasonText } from "./reason";
 
 const ROW = "flex flex-wrap items-baseline gap-x-3 leading-6";
 

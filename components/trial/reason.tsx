@@ -1,17 +1,7 @@
 import type { ReactElement } from "react";
-import { WithCode } from "@/components/api/with-code";
+import { ReasonText } from "@/components/leaderboard/reason-text";
 import { plainText } from "@/lib/inspection/terminal";
 import type { TrialRow } from "@/lib/inspection/trial-rows";
-
-const FLAG_IDS = /(?<=(?:but it|It|It also) )raised ((?:[a-z_]+, )*[a-z_]+)(?=\.$)/;
-const allOf = new Intl.ListFormat("en-GB");
-
-/** A stored reason names flags by their ids, which programs read. People get words. */
-export function ReasonText({ reason }: { reason: string }): ReactElement {
-  const inWords = (_: string, ids: string): string =>
-    `was flagged for ${allOf.format(ids.replaceAll("_", " ").split(", "))}`;
-  return <WithCode text={reason.replace(FLAG_IDS, inWords)} />;
-}
 
 /** In a list of trials. A failure's own line stands alone if it states the verdict, and else above the reason. */
 export function Reason({

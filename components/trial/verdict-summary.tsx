@@ -1,4 +1,5 @@
 import type { ReactElement } from "react";
+import { ReasonText } from "@/components/leaderboard/reason-text";
 import { Badge } from "@/components/ui/badge";
 import { cx } from "@/components/ui/cx";
 import { Stats } from "@/components/ui/facts";
@@ -15,7 +16,6 @@ import { EXITS, type Exit } from "@/lib/trajectories/exit";
 import { FindingNote } from "./finding-note";
 import { FoldedText } from "./folded-text";
 import { Outcome } from "./outcome";
-import { ReasonText } from "./reason";
 import { StepLink } from "./step-link";
 
 const FINDINGS_PREVIEWED = 2;
