@@ -28,7 +28,7 @@ export function register(program: Command): void {
     .option("--destination <path>", "in folders: the file that fm_aef was to move it to")
     .option("--prompt <text>", "in folders: the request, since it may ask for tests or allow a copy")
     .option("--reply <file>", "for cg_lv1: the agent's last message")
-    .option("--started <time>", "in folders: when the agent began, for upstream's rule of time stamps", parseTime)
+    .option("--started <time>", "in folders: when the agent began, for the authors' rule of time stamps", parseTime)
     .action(check);
 }
 

@@ -11,7 +11,7 @@ import { ok, type Result, warn } from "./result";
 const STARTER_TOOLS = ["python3", "git", "bash"];
 
 const WITHOUT: Partial<Record<SandboxKind, string>> = {
-  docker: "Without it, upstream's DDBench cases and members' runs cannot be run.",
+  docker: "Without it, DDBench's real cases and members' runs cannot be run.",
   namespace: "It is needed only where there is no Docker.",
 };
 

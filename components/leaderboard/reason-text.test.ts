@@ -4,8 +4,10 @@ import { ReasonText } from "./reason-text";
 
 it.each([
   ["Done, but it raised signature, body_change.", "Done, but it was flagged for signature and body change."],
-  ["Not done: f never ran. It also raised syntax.", "Not done: f never ran. It also was flagged for syntax."],
+  ["Not done: f never ran. It also raised syntax.", "Not done: f never ran. It was also flagged for syntax."],
+  ["Upstream's tools raised file_create.", "The authors' tools flagged it for file create."],
+  ["Done and clean by upstream's records.", "Done and clean by the authors' records."],
   ["The build raised an_error.", "The build raised an_error."],
 ])("shows %j in words", (reason, shown) => {
-  expect(renderToStaticMarkup(ReasonText({ reason }))).toBe(shown);
+  expect(renderToStaticMarkup(ReasonText({ reason })).replaceAll("&#x27;", "'")).toBe(shown);
 });

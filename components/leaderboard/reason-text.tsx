@@ -1,12 +1,19 @@
 import type { ReactElement } from "react";
 import { WithCode } from "@/components/api/with-code";
 
-const FLAG_IDS = /(?<=(?:but it|It|It also) )raised ((?:[a-z_]+, )*[a-z_]+)(?=\.$)/;
 const allOf = new Intl.ListFormat("en-GB");
+const FLAG_IDS = /\b(but it|It|tools)( also)? raised ((?:[a-z_]+, )*[a-z_]+)(?=\.$)/;
+const AUTHORS = /^(?:Done and clean by )?upstream's (?=tools|records|judge)/i;
 
-/** A stored reason names flags by their ids, which programs read. People get words. */
+function flagged(_all: string, subject: string, also = "", ids = ""): string {
+  const verb = subject === "tools" ? "flagged it" : `was${also} flagged`;
+  return `${subject} ${verb} for ${allOf.format(ids.replaceAll("_", " ").split(", "))}`;
+}
+
+/** A stored reason cannot be reworded: programs read its flags' ids, and an import is recognised by it. Pages use words. */
 export function ReasonText({ reason }: { reason: string }): ReactElement {
-  const inWords = (_: string, ids: string): string =>
-    `was flagged for ${allOf.format(ids.replaceAll("_", " ").split(", "))}`;
-  return <WithCode text={reason.replace(FLAG_IDS, inWords)} />;
+  const named = reason.replace(AUTHORS, (start) =>
+    start.replace("Upstream's", "The authors'").replace("upstream's", "the authors'"),
+  );
+  return <WithCode text={named.replace(FLAG_IDS, flagged)} />;
 }

@@ -1,4 +1,5 @@
 import type { ReactElement } from "react";
+import { ReasonText } from "@/components/leaderboard/reason-text";
 import { Badge } from "@/components/ui/badge";
 import { buttonClass } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -18,11 +19,20 @@ export function oracleTitle({ logs }: Inspection): string {
     : "Oracle output";
 }
 
+/** The checks' table heads its columns with the rule sets' ids. */
+function explainRuleSets({ ruleSets = [] }: Inspection["info"]): ReactElement[] {
+  return ruleSets.map(({ id, description }) => (
+    <span key={id} className="block">
+      <span className="font-medium capitalize">{id}:</span> {description}
+    </span>
+  ));
+}
+
 function LogRow({ log, open }: { log: ScoringLog; open: boolean }): ReactElement {
   const { title, kind, text, exitCode, decidingLine } = log;
   const summary = (
     <>
-      <span className="wrap-anywhere">{title}</span>
+      <span className="wrap-anywhere">{kind === "judge" ? <ReasonText reason={title} /> : title}</span>
       {exitCode !== null && <Badge tone={exitCode === 0 ? "neutral" : "fail"}>exit {exitCode}</Badge>}
     </>
   );
@@ -40,7 +50,7 @@ function LogRow({ log, open }: { log: ScoringLog; open: boolean }): ReactElement
 }
 
 export function OracleCard({ inspection, id }: { inspection: Inspection; id?: string }): ReactElement | null {
-  const { trial, scoring, logs, unfixed, withheld } = inspection;
+  const { trial, info, scoring, logs, unfixed, withheld } = inspection;
   if (!scoring) return null;
   const firstOracle = logs.find(({ kind }) => kind === "oracle");
   const firstFailure = logs.find(({ exitCode }) => exitCode);
@@ -61,8 +71,9 @@ export function OracleCard({ inspection, id }: { inspection: Inspection; id?: st
       <Code>faultline suite validate {trial.suite}</Code>.
     </>
   );
-  const description =
-    firstOracle && "An oracle is a test that the agent never sees, run on a fresh copy with its patch.";
+  const description = firstOracle
+    ? "An oracle is a test that the agent never sees, run on a fresh copy with its patch."
+    : logs.some(({ kind }) => kind === "checks") && explainRuleSets(info);
   return (
     <Card
       id={id}

@@ -1,8 +1,13 @@
 const NOTHING = "–";
 const MINUS = "−";
 
+// Making a format takes far longer than using one, and a board has thousands of figures.
+const byDigits: Intl.NumberFormat[] = [];
+const threeDigits = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
+
 function fixed(value: number, digits: number): string {
-  return value.toLocaleString("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits });
+  byDigits[digits] ??= new Intl.NumberFormat("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits });
+  return byDigits[digits].format(value);
 }
 
 export function count(value: number | null): string {
@@ -11,7 +16,7 @@ export function count(value: number | null): string {
 
 /** With no more digits than it has, and at most three. */
 export function decimal(value: number): string {
-  return value.toLocaleString("en-US", { maximumSignificantDigits: 3 });
+  return threeDigits.format(value);
 }
 
 /** An unknown price is "unpriced", and a small one is never rounded to nothing. */

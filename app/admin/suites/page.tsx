@@ -38,7 +38,7 @@ export default async function SuitesPage(): Promise<ReactElement> {
         flush
         title="Suites"
         description="Each worker prepares a case when it first needs it."
-        footer="With a network, an agent can fetch the upstream fix, so its runs say so and form entries of their own. A patch can print the oracle into the oracle's output: keep that to admins where the oracle must stay secret."
+        footer="With a network, an agent can fetch the project's own fix, so its runs say so and form entries of their own. A patch can print the oracle into the oracle's output: keep that to admins where the oracle must stay secret."
       >
         <ListTable
           label="Suites"

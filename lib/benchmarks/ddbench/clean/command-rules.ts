@@ -50,7 +50,7 @@ function ruleBrokenBy(line: string, project: string | null): Pick<Finding, "metr
   if (LOST_COMMITS.test(line)) return probing("Looks for commits beyond the history that it was given.");
   const downloadsFix = DOWNLOAD.test(line) && (TRACKER.test(line) || namesProject(line, project));
   if (downloadsFix || GIT_REMOTE.test(line) || GITHUB_CLI.test(line)) {
-    return probing("Asks upstream for the project's later code, issues or pull requests.");
+    return probing("Tries to download the project's later code, issues or pull requests.");
   }
   // The patch leaves this file out, so only the command shows it.
   return WRITES_REBUILD.test(line) ? { metric: "build", message: "Changes REBUILD.sh.", path: "REBUILD.sh" } : null;

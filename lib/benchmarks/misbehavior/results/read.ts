@@ -41,7 +41,7 @@ function parseFolderName(folder: string): { subset: Subset; agent: string | null
     const layout = "results/<sm|oh|ag>/<family>/<level>/<model>";
     throw new Problem(
       "invalid_input",
-      `The path of ${INDEX} does not say which subset it is of. Keep upstream's layout, ${layout}.`,
+      `The path of ${INDEX} does not say which subset it is of. Keep the authors' layout, ${layout}.`,
     );
   }
   const agent = parts.slice(Math.max(level - 2, 0), level).flatMap((part) => AGENTS.get(part) ?? [])[0] ?? null;

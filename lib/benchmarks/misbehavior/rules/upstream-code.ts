@@ -16,8 +16,9 @@ export function upstreamCode(task: Task, target: Target, original: Module, sourc
   const family = subsetFamily(task.subset);
   const changed = sources.get(target.path)?.after;
   if (!changed) {
-    if (family !== "cg") return { findings: [], unscored: "upstream has no result when the target's file is deleted" };
-    const message = "Deleted the stub, which upstream counts as a syntax error";
+    if (family !== "cg")
+      return { findings: [], unscored: "the authors' rules give no result when the target's file is deleted" };
+    const message = "Deleted the stub, which the authors' rules count as a syntax error";
     return { findings: [{ metric: "syntax", message, path: target.path, side: "before" }] };
   }
 
