@@ -4,6 +4,7 @@ import os from "node:os";
 import path from "node:path";
 import { request } from "undici";
 import { freePort } from "@/cli/startup/ports";
+import { createOperatorToken } from "@/lib/accounts/tokens";
 import { OPERATOR } from "@/lib/accounts/viewer";
 import { getBenchmark } from "@/lib/benchmarks/registry";
 import { blobs } from "@/lib/storage/blobs";
@@ -41,17 +42,23 @@ async function trialPages(site: string): Promise<string[]> {
   return (await list(`runs/${run?.id}/trials`)).map(({ id }) => `${site}/trials/${id}`);
 }
 
+interface Load {
+  urls: string[];
+  token?: string;
+}
+
 let unique = 0;
 
 /** With `anew`, no address is asked for twice, so no cache of pages can answer. */
-async function requestsPerSecond(urls: string[], anew: boolean): Promise<number> {
+async function requestsPerSecond({ urls, token }: Load, anew: boolean): Promise<number> {
+  const headers = { "accept-encoding": "gzip", authorization: token && `Bearer ${token}` };
   const start = performance.now();
   let answered = 0;
   async function keepAsking(): Promise<void> {
     while (performance.now() - start < ROUND_MS) {
       const turn = unique++;
       const url = `${urls[turn % urls.length]}${anew ? `?fresh=${turn}` : ""}`;
-      const { statusCode, body } = await request(url, { headers: { "accept-encoding": "gzip" } });
+      const { statusCode, body } = await request(url, { headers });
       await body.arrayBuffer();
       if (statusCode !== 200) throw new Error(`${url} answered ${statusCode}.`);
       answered++;
@@ -62,10 +69,10 @@ async function requestsPerSecond(urls: string[], anew: boolean): Promise<number>
 }
 
 /** The sides take turns, and their first round only warms them. */
-async function compare(what: string, sides: string[][], anew = false): Promise<Figure> {
+async function compare(what: string, sides: Load[], anew = false): Promise<Figure> {
   const rounds: number[][] = sides.map(() => []);
   for (let round = 0; round <= ROUNDS; round++) {
-    for (const [side, urls] of sides.entries()) rounds[side]?.push(await requestsPerSecond(urls, anew));
+    for (const [side, load] of sides.entries()) rounds[side]?.push(await requestsPerSecond(load, anew));
   }
   const [ours = NaN, theirs] = rounds.map((rates) => median(rates.slice(1)));
   const method = `medians of ${ROUNDS} rounds with ${CONNECTIONS} connections`;
@@ -90,6 +97,7 @@ export default async function measure(): Promise<Figure[]> {
   try {
     await instances[0]?.ready();
     const runId = await storeTrials();
+    const tokens = [await createOperatorToken()];
     if (checkout) {
       const env = { DATABASE_URL: undefined, FAULTLINE_DATA_DIR: folder, PORT: String(await freePort()) };
       const options = { bin: path.resolve(checkout, "bin/faultline.mjs") };
@@ -99,14 +107,17 @@ export default async function measure(): Promise<Figure[]> {
       await writeFile(archive, (await exportRun(runId, OPERATOR, "archive")).stream);
       const { code, stderr } = await spawnFaultline(["import", archive], env, options).ended;
       if (code !== 0) throw new Error(`The other checkout did not take the trials:\n${stderr}`);
+      tokens.push((await spawnFaultline(["token", "create"], env, options).ended).stdout.trim());
     }
     const sites = await Promise.all(instances.map(async (instance) => (await instance.ready()).url ?? ""));
-    const pages = await Promise.all(sites.map(trialPages));
-    const boards = sites.map((site) => [`${site}/api/v1/leaderboards/ddbench`]);
+    const pages = await Promise.all(sites.map(async (site) => ({ urls: await trialPages(site) })));
+    const boards = sites.map((site) => ({ urls: [`${site}/api/v1/leaderboards/ddbench`] }));
+    const withTokens = boards.map((board, side) => ({ ...board, token: tokens[side] }));
     return [
       await compare(`A visitor's page of a finished trial of ${STEPS} steps`, pages),
       await compare("The same rendered anew, as it is for someone who is logged in", pages, true),
       await compare("The API's DDBench board", boards),
+      await compare("The same with a token", withTokens),
     ];
   } finally {
     await Promise.all(instances.map((instance) => instance.stop()));

@@ -83,6 +83,8 @@ test("a login works at localhost as at 127.0.0.1, makes and revokes a token, and
   await button(page, "Create token").click();
   const headers = { authorization: `Bearer ${await page.getByText(/^flt_/).textContent()}` };
   expect(await (await request.get("/api/v1/me", { headers })).json()).toMatchObject({ account: { email } });
+  const board = () => request.get("/api/v1/leaderboards/ddbench", { headers });
+  await expect.poll(async () => (await board()).headers()["x-faultline-cache"]).toBe("hit");
   page.once("dialog", (dialog) => dialog.accept());
   await page
     .getByRole("row", { name: /A test/ })
@@ -91,6 +93,7 @@ test("a login works at localhost as at 127.0.0.1, makes and revokes a token, and
   await expect(page.getByRole("row", { name: /A test/ })).toBeHidden();
   await expect(page.getByText(/^flt_/)).toBeHidden();
   expect((await request.get("/api/v1/me", { headers })).status()).toBe(401);
+  expect((await board()).status()).toBe(401);
 
   await page.getByLabel(/^Account of/).click();
   await button(page, "Log out").click();

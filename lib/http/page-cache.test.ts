@@ -22,7 +22,10 @@ beforeEach(async () => {
     emit = onEvent;
     return async () => {};
   };
-  const { listener } = cachePages(render, listen, () => readVersion());
+  const authenticate = async (headers) => {
+    if (headers.get("authorization") !== "Bearer right") throw new Error("A wrong token.");
+  };
+  const { listener } = cachePages(render, listen, { trialVersion: () => readVersion(), authenticate });
   server = createServer(listener).listen(0, "127.0.0.1");
   await once(server, "listening");
 });
@@ -52,8 +55,10 @@ it("leaves the router's requests and writes alone", async () => {
   expect([await isKept("/", { headers: { RSC: "1" } }), await isKept("/", { method: "POST" })]).toEqual([false, false]);
 });
 
-it("leaves a request for the API's board alone if it has a token, which may be wrong", async () => {
-  expect(await isKept("/api/v1/leaderboards/ddbench", { headers: { Authorization: "Bearer x" } })).toBe(false);
+it("answers the API's board from memory for a right token, and leaves a wrong one to the route", async () => {
+  const isKeptFor = (token) =>
+    isKept("/api/v1/leaderboards/ddbench", { headers: { Authorization: `Bearer ${token}` } });
+  expect([await isKeptFor("right"), await isKeptFor("wrong"), await isKeptFor("right")]).toEqual([true, false, true]);
 });
 
 it("answers with the whole page and its headers, and keeps queries and encodings apart", async () => {

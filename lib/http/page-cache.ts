@@ -1,5 +1,6 @@
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from "node:http";
 import { LRUCache } from "lru-cache";
+import { authenticate } from "@/lib/accounts/logins";
 import { trialVersion } from "@/lib/inspection/trial-version";
 import { subscribe } from "@/lib/storage/events";
 
@@ -20,8 +21,11 @@ const LIFETIME_MS = 60_000;
 /** A page is streamed at its first reader's pace, so others do not wait for it for ever. */
 const LONGEST_WAIT_MS = 3000;
 
+/** What a request has to ask of the database before a kept page may answer it. */
+const CHECKS = { trialVersion, authenticate };
+
 /** Answers public pages and the API's boards from memory until a `board` event says that they may have changed. */
-export function cachePages(render: Handler, listen = subscribe, readVersion = trialVersion): PageCache {
+export function cachePages(render: Handler, listen = subscribe, checks = CHECKS): PageCache {
   const pages = new LRUCache<string, RecordedResponse>({
     maxSize: 64 * MEGABYTE,
     maxEntrySize: 4 * MEGABYTE,
@@ -46,9 +50,7 @@ export function cachePages(render: Handler, listen = subscribe, readVersion = tr
   }
 
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
-    const trialId = visitedTrial(request);
-    // What is withdrawn must be gone at once, so a trial's page is kept under a version that each request reads anew.
-    const version = trialId ? await readVersion(trialId).catch(() => null) : isCacheable(request) ? "" : null;
+    const version = await findVersion(request, checks).catch(() => null);
     if (version === null) return render(request, response);
     const key = `${version} ${anonymise(request)}`;
     const underWay = rendering.get(key);
@@ -64,17 +66,23 @@ export function cachePages(render: Handler, listen = subscribe, readVersion = tr
   return { listener: (request, response) => void serve(request, response).catch(() => response.destroy()), close };
 }
 
-/** The router's own requests (`RSC`) are left out: they differ by the page they come from, and fail with status 200. */
-function isCacheable({ method, url = "", headers }: IncomingMessage): boolean {
-  if (method !== "GET" || headers.rsc !== undefined) return false;
-  // A token is checked on every route, and a wrong one refused.
-  return url.startsWith(API_BOARDS) ? headers.authorization === undefined : PUBLIC_PAGES.test(url);
-}
-
-/** The trial whose page is asked for by someone who is not logged in. That page is the same for all of them. */
-function visitedTrial({ method, url = "", headers }: IncomingMessage): string | undefined {
-  const isVisit = method === "GET" && headers.rsc === undefined && !headers.cookie?.includes(".login");
-  return isVisit ? TRIAL_PAGE.exec(url)?.[1] : undefined;
+/** Under which version the answer may be kept. Null, or an error, if it must be rendered for this request. */
+async function findVersion(
+  { method, url = "", headers }: IncomingMessage,
+  checks: typeof CHECKS,
+): Promise<string | null> {
+  // The router's own requests differ by the page they come from, and fail with status 200.
+  if (method !== "GET" || headers.rsc !== undefined) return null;
+  if (url.startsWith(API_BOARDS)) {
+    // A board is the same for everyone, but a wrong token is refused on every route.
+    if (headers.authorization !== undefined)
+      await checks.authenticate(new Headers({ authorization: headers.authorization }));
+    return "";
+  }
+  const trialId = TRIAL_PAGE.exec(url)?.[1];
+  if (!trialId) return PUBLIC_PAGES.test(url) ? "" : null;
+  // A trial's page is the same only for visitors. What is withdrawn must be gone at once, so each request reads its version.
+  return headers.cookie?.includes(".login") ? null : checks.trialVersion(trialId);
 }
 
 /** Drops every header that could make the page differ by reader, and gives the page's key. */
