@@ -29,8 +29,10 @@ export async function readAnswer(
   api: ProviderApi,
   endpoint: Endpoint,
 ): Promise<Answer> {
-  const toFault = ({ status, text }: { status: number; text: string }): ModelError =>
-    classifyResponse(status, headers, withoutKey(text.slice(0, MAX_ERROR_LENGTH), endpoint));
+  const toFault = (
+    { status, text }: { status: number; text: string },
+    did = status === 502 ? "sent an error" : undefined,
+  ): ModelError => classifyResponse(status, headers, withoutKey(text.slice(0, MAX_ERROR_LENGTH), endpoint), { did });
 
   if (!String(headers["content-type"]).includes("text/event-stream")) {
     const bytes = await body
@@ -39,8 +41,9 @@ export async function readAnswer(
     const content = Buffer.from(bytes);
     const text = content.toString();
     const reply = parseObject(text) ?? {};
-    const error = findError(reply) ?? (api.isReply(reply) ? null : { status: 502, text });
+    const error = findError(reply);
     if (error) throw toFault(error);
+    if (!api.isReply(reply)) throw toFault({ status: 502, text }, "answered, but not with a model's reply");
     return { content, reply };
   }
 

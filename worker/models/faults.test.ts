@@ -165,11 +165,24 @@ it("gives up at once on a dead address, unless it has answered this run", async 
   expect(wait).toHaveBeenCalledTimes(3);
 });
 
-it("names the mend for a base URL without /v1, and for https to a plain server", async () => {
-  const { baseUrl } = await serve([{ status: 404, message: "Not Found" }]);
+it("names the mend for a base URL that is too short or too long, and for https to a plain server", async () => {
+  const { baseUrl } = await serve(Array(2).fill({ status: 404, message: "Not Found" }));
   const call = (url) => createModel(scriptedEndpoint(url)).call({ messages: ask });
-  await expect(call(baseUrl.slice(0, -3))).rejects.toThrow('lack "/v1"');
+  await expect(call(baseUrl.slice(0, -3))).rejects.toThrow(/\w\. Does the base URL lack "\/v1"/);
+  await expect(call(`${baseUrl}/chat/completions`)).rejects.toThrow('End the base URL before "/chat/completions".');
   await expect(call(baseUrl.replace("http", "https"))).rejects.toThrow('Begin the base URL with "http://"');
+});
+
+it.each([
+  [{ status: 200, body: "{}" }, "answered, but not with a model's reply: {}"],
+  [{ status: 200, body: '{"error": {"message": "It broke."}}' }, "sent an error: It broke."],
+  [
+    { status: 502, body: "<html>\n<head><title>502 Bad Gateway</title></head></html>" },
+    "answered 502: 502 Bad Gateway",
+  ],
+])("says of %j what the endpoint really did", async (answer, said) => {
+  const { baseUrl } = await serve([answer]);
+  await expect(createModel(scriptedEndpoint(baseUrl)).call({ messages: ask })).rejects.toThrow(`endpoint ${said}`);
 });
 
 it.each([

@@ -68,19 +68,26 @@ const WRONG_SETUP = anyWording(
 
 type Headers = Record<string, string | string[] | undefined>;
 
-/** What an error with this status means. `body` must be free of the key. `sent` is the request's. */
+interface Exchange {
+  /** The request's body. */
+  sent?: Buffer | string;
+  /** What the endpoint did, where the status is only one that its answer stands for. */
+  did?: string;
+}
+
+/** What an error with this status means. `body` must be free of the key. */
 export function classifyResponse(
   status: number,
   headers: Headers,
   body: string,
-  sent: Buffer | string = "",
+  { sent = "", did = `answered ${status}` }: Exchange = {},
 ): ModelError {
   // A refusal may quote the request, and words that an agent put there must not stop the run.
   const says = (wording: RegExp): boolean => {
     const [words] = wording.exec(body) ?? [];
     return words !== undefined && !([400, 422].includes(status) && sent.includes(words));
   };
-  const message = `The model's endpoint answered ${status}: ${capText(readProviderMessage(body), 1000)}`;
+  const message = `The model's endpoint ${did}: ${capText(readProviderMessage(body), 1000)}`;
   const retryAfterMs = readRetryAfter(headers);
   if (status < 400) {
     const target = capText(String(headers.location), 200);
@@ -140,6 +147,8 @@ export function classifyConnectionError(error: unknown): ModelError {
 }
 
 function readProviderMessage(body: string): string {
+  // A proxy in front of the model answers with a web page.
+  if (/^\s*<(!doctype )?html/i.test(body)) return /<title>([^<]+)/i.exec(body)?.[1]?.trim() ?? "a web page";
   // Google's chat completions put their error in a list.
   const parsed = parseObject(body.replace(/^\s*\[(.*)\]\s*$/s, "$1")) ?? {};
   const error = isObject(parsed.error) ? parsed.error : { message: parsed.error ?? parsed.message ?? parsed.detail };

@@ -39,8 +39,9 @@ export function createTransport(resolve: Resolver): Transport {
       const { statusCode, headers, body } = response;
       if (statusCode >= 300) {
         const text = (await body.text()).slice(0, MAX_ERROR_LENGTH);
-        const fault = classifyResponse(statusCode, headers, withoutKey(text, endpoint), options.body);
-        if (statusCode === 404 && !/\/v\d/.test(url)) fault.message += ' Does the base URL lack "/v1"?';
+        const fault = classifyResponse(statusCode, headers, withoutKey(text, endpoint), { sent: options.body });
+        const mend = statusCode === 404 && suspectBaseUrl(url);
+        if (mend) fault.message = `${fault.message.replace(/\.?\s*$/, ".")} ${mend}`;
         throw fault;
       }
       if (!String(headers["content-type"]).includes("text/html")) return response;
@@ -50,6 +51,12 @@ export function createTransport(resolve: Resolver): Transport {
       throw classifyConnectionError(error);
     }
   };
+}
+
+function suspectBaseUrl(url: string): string | null {
+  const [, extra] = /(\/(?:chat\/completions|responses|messages))\/./.exec(url) ?? [];
+  if (extra) return `End the base URL before "${extra}".`;
+  return /\/v\d/.test(url) ? null : 'Does the base URL lack "/v1"?';
 }
 
 export const transport = createTransport(systemResolver);
