@@ -5,6 +5,8 @@ import { errorMessage, Problem } from "@/lib/support/errors";
 const CAUSES: Record<string, string> = {
   ENOENT: "there is no such file or folder",
   EISDIR: "it is a folder",
+  ENOTDIR: "a file is where a folder should be",
+  EEXIST: "a file is in the way",
   EACCES: "permission is denied",
   ENOSPC: "the disk is full",
 };

@@ -29,7 +29,7 @@ function trial(number, { reward, exception, patch = FIX, files = {}, ...fields }
     ...{
       task_name: "faultline/instant-0-state--context",
       trial_name: name,
-      started_at: `2026-01-01T00:00:0${number}Z`,
+      started_at: `2026-01-01T00:00:${10 + number}Z`,
     },
     agent_info: { name: "terminus-2", version: "2.0.0", model_info: { name: "some-model", provider: "openai" } },
     verifier: { started_at: "2026-01-01T00:01:00Z" },
@@ -83,7 +83,9 @@ it("reads a job as one run, with its verdicts, spend and steps", async () => {
     { repeat: 2, verdict: "FAIL", costUsd: null, steps: 0 },
   ]);
   expect((await db.step.findMany({ orderBy: { number: "asc" } })).map(({ number }) => number)).toEqual([1, 2, 3]);
-  expect(await db.scoringLog.findMany()).toMatchObject([{ kind: "oracle", text: "PASS: it is fixed\n" }]);
+  expect(await db.scoringLog.findMany()).toMatchObject([
+    { kind: "oracle", text: "PASS: it is fixed\n", decidingLine: "PASS: it is fixed" },
+  ]);
   expect(warnings).toEqual([
     "Left out 1 trial that Harbor had not finished.",
     expect.stringMatching(/^trial__98\/agent\/trajectory.json was left out. The file is cut off/),
@@ -102,13 +104,14 @@ it("blames an exception on the agent only where it is the agent's, and rescores 
     trial(7, { reward: 0.5 }),
     trial(8, { exception: "NonZeroAgentExitCodeError", agent_execution: null, verifier: null, patch: "" }),
     trial(9, { reward: 0, exception: "NonZeroAgentExitCodeError", agent_result: { n_output_tokens: 0 }, patch: "" }),
+    trial(10, { exception: "ApiRateLimitError" }),
   ];
   async function verdicts(options) {
     const { trials: listed } = await finished((await upload(trials, options)).runs[0].id);
     return listed.map(({ verdict }) => verdict).join(" ");
   }
-  expect(await verdicts({})).toBe("PASS FAIL PASS ERROR ERROR ERROR ERROR ERROR ERROR");
-  expect(await verdicts({ rescore: true })).toBe("FAIL FAIL PASS ERROR ERROR PASS PASS ERROR ERROR");
+  expect(await verdicts({})).toBe("PASS FAIL PASS ERROR ERROR ERROR ERROR ERROR ERROR ERROR");
+  expect(await verdicts({ rescore: true })).toBe("FAIL FAIL PASS ERROR ERROR PASS PASS ERROR ERROR ERROR");
   expect(await db.attempt.findFirst({ where: { trial: { repeat: 4 } } })).toMatchObject({
     exit: "error",
     exitDetail: "ApiRateLimitError: It broke.",

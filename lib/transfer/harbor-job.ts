@@ -2,6 +2,7 @@ import fs from "node:fs/promises";
 import path from "node:path";
 import { z } from "zod";
 import type { Verdict } from "@/lib/benchmarks/benchmark";
+import { summaryLine } from "@/lib/benchmarks/ddbench/oracle";
 import { HARBOR_PATCH, HARBOR_REASON } from "@/lib/benchmarks/harbor-task";
 import type { ImportedRun, ImportedTrial } from "@/lib/benchmarks/imported-run";
 import { Problem } from "@/lib/support/errors";
@@ -30,6 +31,9 @@ const AGENT_EXITS = new Map<string, Exit>([
   ["AgentSafetyRefusalError", "unknown"],
   ["ContentPolicyViolationError", "unknown"],
 ]);
+
+/** The provider's faults, after which Harbor still runs the verifier. */
+const PROVIDER_FAULT = /Api|Model|Authentication|NetworkConnection/;
 
 const count = z.int32().nonnegative().nullish();
 
@@ -116,7 +120,8 @@ function findExit(result: TrialResult): Exit {
   // A failed installation raises what a crash does, and so does an agent whose model never answered.
   const neverBegan = result.agent_execution === null || result.agent_result?.n_output_tokens === 0;
   if (exit === "crashed" && neverBegan) return "error";
-  return exit ?? (verifier && !verified ? "submitted" : "error");
+  const isVerifiers = verifier && !verified && !PROVIDER_FAULT.test(exception.exception_type);
+  return exit ?? (isVerifiers ? "submitted" : "error");
 }
 
 /** Null if the job was run with no verifier. `stated` is the verifier's own reason. */
@@ -159,7 +164,9 @@ async function readTrial(
     result: judged
       ? {
           ...judged,
-          logs: output ? [{ kind: "oracle", title: "Harbor's verifier", text: output }] : [],
+          logs: output
+            ? [{ kind: "oracle", title: "Harbor's verifier", text: output, decidingLine: summaryLine(output) }]
+            : [],
           detail: { harbor_trial: name, rewards: result.verifier_result?.rewards ?? null },
         }
       : undefined,
