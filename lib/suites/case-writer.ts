@@ -30,6 +30,8 @@ export function toSuiteId(sourceName: string): string {
 export interface SuiteTarget {
   /** Default: the benchmark's own suite, or the source's name if that suite catalogues other cases. */
   id?: string;
+  /** Refuses a source that has none of the cases which the named suite catalogues and still waits for. */
+  keepToCatalogue?: boolean;
   /** Marks the suite as a starter suite, loaded from a pack. */
   pack?: { name: string; description: string; digest: string };
 }
@@ -103,7 +105,8 @@ export class CaseWriter {
   }
 
   private async knowsSuite(): Promise<boolean> {
-    return Boolean(this.suiteId ?? this.target.id) || (await this.joinsMainSuite(db));
+    if (this.suiteId) return true;
+    return this.target.id ? !(await this.missesCatalogue(db)) : this.joinsMainSuite(db);
   }
 
   /** Runs are ranked anew in the same transaction, so that no crash leaves one ranked on cases that have changed. */
@@ -160,9 +163,21 @@ export class CaseWriter {
       const what = existing.starter ? "a starter suite" : `a suite of ${existing.benchmark}`;
       throw invalidFields({ name: `${id} is ${what}. Give this one another name.` });
     }
+    if (await this.missesCatalogue(tx)) {
+      throw new Problem(
+        "invalid_input",
+        `None of its cases is one of ${info.label}'s. Add it as a suite with a name of its own.`,
+      );
+    }
     const fields = pack ? { name: pack.name, description: pack.description, starter: true } : {};
     await tx.suite.upsert({ where: { id }, create: { id, benchmark: info.id, name: id, ...fields }, update: fields });
     return id;
+  }
+
+  private async missesCatalogue(tx: Transaction): Promise<boolean> {
+    const { id: suiteId, keepToCatalogue } = this.target;
+    if (!keepToCatalogue || suiteId !== this.benchmark.info.id) return false;
+    return (await tx.case.count({ where: { suiteId, taskDigest: null } })) > 0 && !(await this.joinsMainSuite(tx));
   }
 
   /** Somebody's own cases must not join the authors' catalogue by accident. */

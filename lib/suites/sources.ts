@@ -24,6 +24,7 @@ const CLONE_FAULTS: [said: RegExp, words: string][] = [
   [/connection refused|(failed|unable) to connect|timed out/i, "Nothing answers at that address."],
   [/could not read username|authentication failed|permission denied/i, "It does not exist, or it needs a login."],
   [/not found|not appear to be a git repo|not exported|could not read from remote/i, "There is no repository there."],
+  [/dumb http/i, "Its server hands out only plain files, and git needs more. Upload an archive of it."],
   [/certificate/i, "Its host's certificate is not trusted here."],
 ];
 

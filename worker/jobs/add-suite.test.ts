@@ -68,7 +68,7 @@ it("adds a git URL, then checks its cases, and says so in its log", async () => 
   expect(state).toEqual({ id: "our-bugs", status: "ready", problem: null, runnableCases: 2 });
   expect(job).toMatchObject({ stage: "checking", status: "done", done: 2, total: 2 });
   expect(job.log.join("\n")).toMatch(
-    /Cloning git:.*Added 2 cases.*absent: cases\/absent is missing.*works counts.*broken is excluded\. The unfixed tree never fails.*Of 2 cases, 1 is excluded/s,
+    /Cloning git:.*Added 2 cases.*absent: cases\/absent is missing.*works is checked, and counts.*broken is excluded\. The unfixed tree never fails.*Of 2 cases, 1 is excluded/s,
   );
   expect(await countCaseHealth("our-bugs")).toEqual({ checked: { SOUND: 1, UNSOUND: 1 }, excluded: 1 });
   expect(await suitesOverview()).toContainEqual(expect.objectContaining({ id: "our-bugs", prepared: 2 }));
@@ -148,4 +148,24 @@ it.each([
 ])("names what is wrong with the upload %s", async (name, bytes, start) => {
   const { message } = await addSuite({ path: await upload(name, bytes()) }).catch((error) => error);
   expect(message.slice(0, start.length)).toBe(start);
+});
+
+it("keeps other cases out of the suite that catalogues the authors' own", async () => {
+  await db.suite.create({ data: { id: "ddbench", benchmark: "ddbench", name: "DDBench" } });
+  await db.case.create({ data: { suiteId: "ddbench", name: "theirs", position: 0, facets: {}, summary: {} } });
+  async function tryAdding(name) {
+    const registry = { version: "2.0.0", cases: [tinyEntry({ case_id: name })] };
+    await add({
+      name: "ddbench",
+      source: folderOf(tinySuite({}, { "registry/case_registry.json": registry, ...tinyCase(name) })),
+    });
+    const { job } = await ended("ddbench");
+    return [job.status, job.problem, await db.case.count({ where: { suiteId: "ddbench" } })];
+  }
+  expect(await tryAdding("ours")).toEqual([
+    "failed",
+    expect.stringContaining("None of its cases is one of DDBench's"),
+    1,
+  ]);
+  expect(await tryAdding("theirs")).toEqual(["done", null, 1]);
 });

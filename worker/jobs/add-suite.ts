@@ -85,7 +85,7 @@ class Reporter {
 
 async function addCases({ suiteId, source, projects, check }: SuiteJob, reporter: Reporter): Promise<void> {
   const { progress, signal } = reporter;
-  const added = await addSuite({ id: suiteId, path: source ?? "", projects, progress, signal });
+  const added = await addSuite({ id: suiteId, path: source ?? "", projects, keepToCatalogue: true, progress, signal });
   reporter.note(describeAdded(added));
   const checks = check && getBenchmark(added.benchmark).checksCases;
   const next = checks ? ({ stage: "checking", status: "queued" } as const) : ({ status: "done" } as const);
@@ -106,7 +106,7 @@ async function checkCases(job: SuiteJob, reporter: Reporter, host: ManagedHost):
     if (Date.now() > endsAt) return reporter.finish({ status: "queued", activity: "", done });
     reporter.show(`Preparing and checking ${name}`, done, cases.length);
     const excluded = await checkBeforeSpending(host, benchmark, id, { submittedAt, signal: reporter.signal });
-    reporter.note(excluded ? `${name} is excluded. ${excluded}` : `${name} counts.`);
+    reporter.note(excluded ? `${name} is excluded. ${excluded}` : `${name} is checked, and counts towards figures.`);
     done++;
   }
   const excluded = await db.case.count({ where: { ...where, excluded: { not: null } } });
