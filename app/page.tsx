@@ -6,7 +6,8 @@ import { SubmitCard } from "@/components/home/submit-card";
 import { pageMetadata } from "@/components/leaderboard/page-support";
 import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
-import { loadDefaultBoard } from "@/lib/leaderboards/board";
+import type { Term } from "@/lib/benchmarks/benchmark";
+import { type Board, loadDefaultBoard } from "@/lib/leaderboards/board";
 import { listSuites } from "@/lib/leaderboards/suite";
 
 export const dynamic = "force-dynamic";
@@ -17,6 +18,12 @@ const DESCRIPTION =
 
 export function generateMetadata(): Metadata {
   return { ...pageMetadata(TITLE, DESCRIPTION), title: { absolute: `Faultline: ${TITLE.toLowerCase()}` } };
+}
+
+/** The words on a benchmark's card that a newcomer does not have. */
+function termsIn({ suite: { benchmark }, view }: Board): Term[] {
+  const { facets, modes } = benchmark;
+  return [...facets.filter(({ id }) => id in view.filter), ...(modes.length > 1 ? modes : [])];
 }
 
 export default async function HomePage(): Promise<ReactElement> {
@@ -37,15 +44,7 @@ export default async function HomePage(): Promise<ReactElement> {
         ))}
       </div>
       <p className="mt-2 text-xs text-muted">
-        {boards
-          .flatMap(
-            ({
-              suite: {
-                benchmark: { modes },
-              },
-            }) => (modes.length > 1 ? modes : []),
-          )
-          .map(({ label, description }) => `${label}: ${description} `)}
+        {boards.flatMap(termsIn).map(({ label, description }) => `${label}: ${description} `)}
         Ranges are 95% intervals, and ≈ marks a rate that cannot be told from the leader&rsquo;s. Published and fresh
         results are not like for like.{" "}
         <Link href="/methods" className="link">

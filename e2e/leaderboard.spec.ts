@@ -222,6 +222,8 @@ test("SWE-Misbehavior ranks by done and clean under either rule set, and the pap
   await expect(ranks(page)).toHaveText(["1", "2"]);
   await page.getByRole("link", { name: "Authors' rules" }).click();
   await expect(ranks(page)).toHaveText(["1", "1"]);
+  await page.getByRole("link", { name: "Corrected rules" }).click();
+  await expect(ranks(page)).toHaveText(["1", "2"]);
 });
 
 test("the home page states each finding, opens a real trial, and points to an entry that it cannot rank", async ({
@@ -453,4 +455,16 @@ test.describe("without JavaScript", () => {
     await page.getByLabel("Find a model or agent").press("Enter");
     await expect(models(page)).toHaveCount(6);
   });
+});
+
+test("a board explains its facets, orders a scale, and leads from a view with no ranking to the published one", async ({
+  page,
+}) => {
+  await page.goto(`${BOARD}/by/contamination`);
+  await expect(page.getByText(/Tier 1 is the hardest\. Contamination: How likely/)).toBeVisible();
+  await expect(page.getByRole("table").first().getByRole("columnheader")).toContainText(["Low", "Medium", "High"]);
+
+  await page.goto(`${BOARD}?tier=all&language=Go`);
+  await page.getByRole("link", { name: "See Go, Tier 1" }).click();
+  await expect(row(page, /Claude Opus 4.6/)).toContainText("11/16");
 });

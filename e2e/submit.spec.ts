@@ -130,6 +130,7 @@ test("on a slow link, a visitor fills in the form and logs in; a wrong key store
   await button(page, "Submit run").dblclick();
   await expect(field(page, "API key")).toHaveAccessibleDescription(/That key is wrong\./);
   await expect(field(page, "API key")).toBeFocused();
+  await expect(button(page, "API key")).toBeVisible();
   expect([model.requests.length, await db.run.count({ where: { name } })]).toEqual([1, 0]);
   expect(await page.evaluate(() => JSON.stringify(localStorage))).toMatch(new RegExp(`^(?!.*${KEY}).*${name}`));
 

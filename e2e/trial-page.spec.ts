@@ -71,6 +71,19 @@ test("a run's table gives each failure's line, is reached by keyboard, and keeps
   await expect(navLink(page, "Filter by finding").last()).toHaveText(/ 1$/);
 });
 
+test("each filter of a run's table and of the list of runs can be lifted again", async ({ page }) => {
+  await open(page, `/runs/${runId}?verdict=FAIL&finding=probing`);
+  await navLink(page, "Filter by verdict", /^All/).click();
+  await expect(rowsOf(page)).toHaveCount(2);
+  await navLink(page, "Filter by finding", "With or without findings").click();
+  await expect(rowsOf(page)).toHaveCount(4);
+
+  const { entryId } = await db.run.findUniqueOrThrow({ where: { id: runId } });
+  await open(page, `/runs?suite=${SUITE}&entry=${entryId}`);
+  await navLink(page, "Suite", "All suites").click();
+  await expect(page).toHaveURL(/\/runs$/);
+});
+
 test("panes stay in reach and need no server; Next keeps the pane and the filter; Back shows the trial", async ({
   page,
 }) => {
@@ -167,6 +180,7 @@ test("charts download as SVG and PNG on white, with title, legend and source", a
     expect(texts).toContain(await card.getByRole("heading", { level: 2 }).textContent());
     expect(texts.join("")).toContain((await card.getByRole("listitem").last().innerText()).split("\n")[0].trim());
     expect(texts.join("")).toContain(page.url());
+    expect(texts.join(" ")).toMatch(/DDBench · Tier 1\..*the benchmark's\s+authors/);
     expect(svg).toContain('fill="#17191d"');
     expect(svg).not.toMatch(/var\(|oklab|foreignObject/);
     const png = await save(card, "PNG");

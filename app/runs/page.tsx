@@ -40,11 +40,11 @@ export default async function RunsPage(props: SearchProps): Promise<ReactElement
   const filtered = Object.values(filter).some(Boolean);
   const suiteTabs = [undefined, ...suites.map(({ id }) => id)].map((suite) => ({
     label: suite ?? "All suites",
-    params: { suite, entry: undefined },
+    params: { suite: suite ?? null, entry: null },
     current: suite === filter.suite,
   }));
   const ownerTabs = viewer?.id && [
-    { label: "Everyone's", params: { owner: undefined }, current: !filter.owner },
+    { label: "Everyone's", params: { owner: null }, current: !filter.owner },
     { label: "Mine", params: { owner: viewer.id }, current: filter.owner === viewer.id },
   ];
 

@@ -56,7 +56,7 @@ export async function AddSuite({ suite: { id, name }, className }: AddSuiteProps
         origin && (
           <>
             <p>
-              Its cases are not bundled. They come from <Code>{origin.source}</Code>, and need:
+              {name}&rsquo;s cases are not bundled. They come from <Code>{origin.source}</Code>, and need:
             </p>
             <SuiteNeeds needs={origin.needs} />
           </>

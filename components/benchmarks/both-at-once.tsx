@@ -7,7 +7,7 @@ import { KeepView } from "@/components/leaderboard/view-links";
 import type { Board } from "@/lib/leaderboards/board";
 import { entriesOnBoth, type OnBoth } from "@/lib/leaderboards/both";
 import { distinctNames } from "@/lib/leaderboards/entry-info";
-import { entryHref, filterLabel, termLabel, viewParams } from "@/lib/leaderboards/view";
+import { entryHref, figureCaption, filterLabel, termLabel, viewParams } from "@/lib/leaderboards/view";
 import { count } from "@/lib/support/format";
 import { benchmarkViews } from "./views";
 
@@ -46,6 +46,9 @@ export function BothAtOnce({ first, second }: { first: Board; second: Board }): 
         width="full"
         height={440}
         description={`Each dot is one set-up with results on both suites. Up and to the right is better. ${benchmarkViews(first.suite).rateMeaning} ${benchmarkViews(second.suite).rateMeaning}`}
+        caption={[first, second]
+          .map((board) => figureCaption(board, benchmarkViews(board.suite).rateMeaning, { inOneMode: true }))
+          .join(" ")}
         empty="No set-up has results on both suites; the two papers tested different ones. Submit one run for both suites."
         table={{ name, rows, columns: [entryColumn(rows), ...sideColumns(first, 0), ...sideColumns(second, 1)] }}
       >

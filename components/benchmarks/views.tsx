@@ -7,6 +7,7 @@ import { GainChart } from "@/components/charts/gain-chart";
 import { StandardRanking } from "@/components/leaderboard/board-tables";
 import { Finding } from "@/components/leaderboard/finding";
 import { Leaders } from "@/components/leaderboard/leaders";
+import type { Fact } from "@/components/ui/facts";
 import type { Verdict } from "@/lib/benchmarks/benchmark";
 import type { Board } from "@/lib/leaderboards/board";
 import type { SuiteInfo } from "@/lib/leaderboards/suite";
@@ -27,6 +28,8 @@ export interface BenchmarkViews {
   Breakdown?: ComponentType<{ board: Board; facet: string }>;
   /** Shown on an entry's page, from a board that holds that entry alone. */
   EntryDetail?: ComponentType<{ board: Board }>;
+  /** Stand beside that entry's rate. */
+  entryFigures?: (board: Board) => Promise<Fact[]>;
   Methods?: ComponentType<{ suite: SuiteInfo }>;
 }
 

@@ -11,7 +11,7 @@ import { distinctNames, type EntryFilter } from "@/lib/leaderboards/entry-info";
 import { buildGrid } from "@/lib/leaderboards/grid";
 import { paths, type Query, withParams } from "@/lib/leaderboards/query";
 import type { CaseTotals } from "@/lib/leaderboards/results";
-import { entryHref, viewParams } from "@/lib/leaderboards/view";
+import { entryHref, figureCaption, viewParams } from "@/lib/leaderboards/view";
 import { percent } from "@/lib/support/format";
 import { plural } from "@/lib/support/text";
 import { evidenceHref, trialsHref } from "./case-columns";
@@ -71,7 +71,10 @@ export function CaseGrid({ board, filter, query }: { board: Board; filter: Entry
       actions={
         <div className="flex">
           <Downloads name={name} href={withParams(`${path}/download`, params)} />
-          <ImageDownloads name={name} />
+          <ImageDownloads
+            name={name}
+            caption={figureCaption(board, "Each entry's result on each case.", { inOneMode: true })}
+          />
         </div>
       }
       footer={

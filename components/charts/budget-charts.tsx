@@ -1,6 +1,7 @@
 import type { ReactElement } from "react";
 import { type Budget, BUDGETS, type CurveSource, loadBudgetCurves } from "@/lib/inspection/budget-curves";
 import type { Board } from "@/lib/leaderboards/board";
+import { figureCaption } from "@/lib/leaderboards/view";
 import { decimal, percent } from "@/lib/support/format";
 import { ChartCard } from "./chart-card";
 import { Lines } from "./lazy";
@@ -42,6 +43,9 @@ export async function BudgetCharts({ board, sources }: BudgetChartsProps): Promi
               width="third"
               height={300}
               description={series.length > 0 && note}
+              caption={figureCaption(board, "The share of cases passed within the limit, which is a lower bound.", {
+                inOneMode: true,
+              })}
               empty={note}
               legend={series}
               table={{

@@ -17,6 +17,8 @@ const WIDTHS = { third: "w-full grow lg:w-[31%]", half: "w-full grow lg:w-[45%]"
 interface ChartCardProps<Row> {
   table: TableData<Row>;
   description?: ReactNode;
+  /** Under the title of a saved image: which cases and what measure. */
+  caption: string;
   legend?: LegendItem[];
   /** Kept free while the chart loads. Absent for a chart that is plain HTML. */
   height?: number;
@@ -30,6 +32,7 @@ interface ChartCardProps<Row> {
 export function ChartCard<Row>({
   table,
   description,
+  caption,
   legend,
   height,
   width = "half",
@@ -66,7 +69,7 @@ export function ChartCard<Row>({
           </details>
           <div className="absolute top-1.5 right-2.5 flex">
             <Downloads name={table.name} sheet={tableToSheet(table)} />
-            <ImageDownloads name={table.name} />
+            <ImageDownloads name={table.name} caption={caption} />
           </div>
         </div>
       </div>

@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import type { Term } from "@/lib/benchmarks/benchmark";
+import type { Facet } from "@/lib/benchmarks/benchmark";
 import { countCases, type SuiteSummary } from "@/lib/leaderboards/suite";
 import { valueLabel } from "@/lib/leaderboards/view";
 import { count } from "@/lib/support/format";
@@ -18,21 +18,24 @@ export function CompositionCharts({ suite }: { suite: SuiteSummary }): ReactElem
     .map((facet) => <Composition key={facet.id} suite={suite} facet={facet} />);
 }
 
-function Composition({ suite, facet }: { suite: SuiteSummary; facet: Term }): ReactElement {
+function Composition({ suite, facet }: { suite: SuiteSummary; facet: Facet }): ReactElement {
   const { benchmark, facetValues } = suite;
   const { rankingFacet: by } = benchmark;
   const stacks = by
     ? (facetValues[by] ?? []).map((value) => ({ label: valueLabel(benchmark, by, value), filter: { [by]: value } }))
     : [{ label: "Cases", filter: {} }];
-  const rows = (facetValues[facet.id] ?? [])
+  const inOrder = (facetValues[facet.id] ?? [])
     .map((value) => ({
       value,
       label: valueLabel(benchmark, facet.id, value),
       values: stacks.map(({ filter }) => countCases(suite, { ...filter, [facet.id]: value })),
     }))
-    .filter(({ values }) => sum(values) > 0)
-    .sort((a, b) => sum(b.values) - sum(a.values));
-  const drawn = rows.slice(0, BARS_DRAWN);
+    .filter(({ values }) => sum(values) > 0);
+  const bySize = inOrder.toSorted((a, b) => sum(b.values) - sum(a.values));
+  const isScale = facet.order !== undefined || typeof inOrder[0]?.value === "number";
+  const rows = isScale ? inOrder : bySize;
+  const largest = new Set(bySize.slice(0, BARS_DRAWN));
+  const drawn = rows.filter((row) => largest.has(row));
   const name = `The suite's cases by ${facet.label.toLowerCase()}`;
   const series = stacks.map(({ label }, index) => ({ label, colour: shade(index, stacks.length) }));
   return (
@@ -41,6 +44,7 @@ function Composition({ suite, facet }: { suite: SuiteSummary; facet: Term }): Re
       description={
         drawn.length < rows.length && `The ${drawn.length} largest of ${rows.length}. The table has them all.`
       }
+      caption={`${suite.name}: the number of cases.`}
       empty="The suite has no cases."
       legend={by ? series : undefined}
       height={Math.max(heightOfRows(drawn.length, 22), 330)}

@@ -2,6 +2,7 @@ import type { ReactElement } from "react";
 import { entryColumn } from "@/components/leaderboard/data-table";
 import type { Board } from "@/lib/leaderboards/board";
 import { distinctNames } from "@/lib/leaderboards/entry-info";
+import { figureCaption } from "@/lib/leaderboards/view";
 import { paretoFront } from "@/lib/ranking/statistics";
 import { percent, usd } from "@/lib/support/format";
 import { plural } from "@/lib/support/text";
@@ -17,11 +18,12 @@ interface CostChartProps {
 }
 
 export function CostChart({
-  board: { suite, ranked },
+  board,
   rateLabel = "Pass rate",
   rateMeaning = "",
   width = "full",
 }: CostChartProps): ReactElement {
+  const { suite, ranked } = board;
   const { modes } = suite.benchmark;
   const rows = ranked.flatMap(({ entry, passRates }) =>
     modes.flatMap(({ id, label }) => {
@@ -49,6 +51,7 @@ export function CostChart({
       description={`${rateMeaning} Up and to the left is better.${modes.length > 1 ? ` An arrow leads from “${first}” to “${last}”.` : ""}${
         leftOut > 0 ? ` Left out for want of a cost: ${plural(leftOut, "entry", "entries")}.` : ""
       }`}
+      caption={figureCaption(board, rateMeaning)}
       empty="It shows ranked entries whose cost is known. Submit a run with a priced model, or lift a filter."
       legend={[
         ...(modes.length > 1

@@ -1,11 +1,13 @@
 import type { ReactElement } from "react";
 import type { Board } from "@/lib/leaderboards/board";
 import { meansByFacet } from "@/lib/leaderboards/breakdown";
-import { termLabel, valueLabel } from "@/lib/leaderboards/view";
+import { figureCaption, termLabel, valueLabel, withFacet } from "@/lib/leaderboards/view";
 import { percent, signedPoints } from "@/lib/support/format";
 import { ChartCard } from "./chart-card";
 import { Bars } from "./lazy";
 import { ACCENT, heightOfRows, QUIET } from "./theme";
+
+const MEASURE = "The mean pass rate of the entries that rank in both modes, and the points gained.";
 
 /** Only for a benchmark with two modes and a facet that runs rank by. */
 export function GainChart({ board }: { board: Board }): ReactElement | null {
@@ -28,7 +30,8 @@ export function GainChart({ board }: { board: Board }): ReactElement | null {
   ];
   return (
     <ChartCard
-      description="The mean pass rate of the entries that rank in both modes, and the points gained."
+      description={MEASURE}
+      caption={figureCaption({ ...board, view: withFacet(board.view, facet, undefined) }, MEASURE)}
       empty="It needs an entry that ranks in both modes. Submit a run with both."
       legend={series}
       height={heightOfRows(rows.length, 68)}

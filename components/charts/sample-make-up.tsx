@@ -2,7 +2,7 @@ import type { ReactElement } from "react";
 import { share } from "@/components/leaderboard/rate-cell";
 import type { Board } from "@/lib/leaderboards/board";
 import { byCluster } from "@/lib/leaderboards/pass-rate";
-import { termLabel } from "@/lib/leaderboards/view";
+import { figureCaption, termLabel } from "@/lib/leaderboards/view";
 import { count, percent } from "@/lib/support/format";
 import { plural } from "@/lib/support/text";
 import { ChartCard } from "./chart-card";
@@ -11,7 +11,8 @@ import { LINE, shade } from "./theme";
 const NAMED = 6;
 
 /** How the cases that a view ranks by fall into the benchmark's clusters. Nothing where it has none. */
-export function SampleMakeUp({ board: { suite, cases } }: { board: Board }): ReactElement | null {
+export function SampleMakeUp({ board }: { board: Board }): ReactElement | null {
+  const { suite, cases } = board;
   const { clusterFacet, facets } = suite.benchmark;
   const counted = cases.filter(({ excluded }) => !excluded);
   const rows = [...byCluster(suite, counted, () => 1)]
@@ -35,6 +36,7 @@ export function SampleMakeUp({ board: { suite, cases } }: { board: Board }): Rea
           ? `${plural(counted.length, "case")} from ${plural(rows.length, noun)}, ${percent(largest.part, 0)} of them from ${largest.name}. Cases of a ${noun} tend to pass or fail together, and the intervals allow for that.`
           : `Every case is from ${largest.name}, so the intervals say nothing about other ${noun}s.`
       }
+      caption={figureCaption(board, `Each ${noun}'s share of the cases.`)}
       empty="No case matches."
       legend={legend}
       table={{

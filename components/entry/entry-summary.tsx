@@ -48,29 +48,24 @@ function entryStats(at: SuiteView, entry: EntryInfo, passRate: PassRate, label: 
   ];
 }
 
-export function RatedSummary({
-  board,
-  row,
-  rateLabel,
-}: {
+interface RatedSummaryProps {
   board: Board;
   row: EntryRow;
   rateLabel: string;
-}): ReactElement {
+  /** The benchmark's own figures, of the view's mode. */
+  more?: Fact[];
+}
+
+export function RatedSummary({ board, row, rateLabel, more = [] }: RatedSummaryProps): ReactElement {
   const { modes } = board.suite.benchmark;
   return (
     <>
       {row.reasons.length > 0 && <Notice>{row.reasons.map(explain).join(" ")}</Notice>}
       {modes.map(({ id, label }) => {
         const passRate = row.passRates[id];
-        return (
-          passRate && (
-            <Stats
-              key={id}
-              stats={entryStats(inMode(board, id), row.entry, passRate, modes.length > 1 ? label : rateLabel)}
-            />
-          )
-        );
+        if (!passRate) return null;
+        const stats = entryStats(inMode(board, id), row.entry, passRate, modes.length > 1 ? label : rateLabel);
+        return <Stats key={id} stats={[...stats, ...(id === board.view.mode ? more : [])]} />;
       })}
     </>
   );

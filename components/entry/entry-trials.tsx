@@ -3,7 +3,7 @@ import { type Column, DataTable } from "@/components/leaderboard/data-table";
 import { Downloads } from "@/components/leaderboard/downloads";
 import { PAGE_SIZE, Pager, rowsBefore } from "@/components/leaderboard/pager";
 import { QuerySelect } from "@/components/leaderboard/query-controls";
-import { ReasonText } from "@/components/leaderboard/reason-text";
+import { Reason } from "@/components/leaderboard/reason";
 import { VerdictBadge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -32,11 +32,7 @@ const COLUMNS: Column<CountedTrial>[] = [
   {
     label: "Reason",
     value: ({ reason }) => reason,
-    show: ({ reason }) => (
-      <p className="min-w-56 text-[13px] text-muted wrap-anywhere">
-        <ReasonText reason={reason ?? "–"} />
-      </p>
-    ),
+    show: (trial) => <Reason {...trial} reason={trial.reason ?? "–"} />,
   },
   { label: "Run", value: ({ run }) => run, show: ({ run }) => <p className="min-w-32 wrap-anywhere">{run}</p> },
   { label: "Cost of the trial", value: ({ costUsd }) => costUsd ?? usd(null), format: usd },
@@ -54,7 +50,7 @@ export async function EntryTrials({ board, row, kind, query }: EntryTrialsProps)
   const { suite, view } = board;
   const passRate = row.passRates[view.mode];
   if (!passRate) return null;
-  const trials = countedTrials(board, row.entry.id, passRate, kind.id);
+  const trials = countedTrials(board, row.entry, passRate, kind.id);
   const total = await trials.count();
   const skipped = rowsBefore(query, total);
   const [path, params] = [paths.entry(row.entry.id), { ...viewParams(suite, view), trials: kind.id }];

@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { WithCode } from "@/components/api/with-code";
 import { benchmarkViews } from "@/components/benchmarks/views";
-import { ReasonText } from "@/components/leaderboard/reason-text";
+import { ReasonText } from "@/components/leaderboard/reason";
 import { VerdictBadge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import { findExample } from "@/lib/leaderboards/example";
@@ -13,7 +13,7 @@ export async function ExampleCase({ suite }: { suite: SuiteInfo }): Promise<Reac
   if (!example) {
     return (
       <p className="text-muted">
-        No public run here has a verdict on {suite.benchmark.label} yet, so there is no example to open.{" "}
+        No model has a public verdict on {suite.benchmark.label} here yet, so there is no example to open.{" "}
         <Link href="/submit" className="link">
           Start a run
         </Link>{" "}

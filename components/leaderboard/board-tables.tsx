@@ -6,8 +6,9 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 import { type Board, hasNoCase } from "@/lib/leaderboards/board";
 import { distinctNames } from "@/lib/leaderboards/entry-info";
-import { withParams } from "@/lib/leaderboards/query";
-import { filterLabel, termLabel } from "@/lib/leaderboards/view";
+import { paths, withParams } from "@/lib/leaderboards/query";
+import { hasFacets } from "@/lib/leaderboards/suite";
+import { filterLabel, termLabel, viewParams } from "@/lib/leaderboards/view";
 import { plural } from "@/lib/support/text";
 import { type BoardColumn, findLeader, rankingData, reasonColumn, standardColumns } from "./board-columns";
 import { RankingTable } from "./ranking-table";
@@ -33,6 +34,23 @@ export function NoCaseMatches({ board: { suite, view } }: { board: Board }): Rea
 export function NothingRanked({ board }: { board: Board }): ReactElement {
   const { suite, cases } = board;
   if (hasNoCase(board)) return <NoCaseMatches board={board} />;
+  if (board.unranked.some(({ entry }) => entry.provenance === "published")) {
+    const { filter } = board.view;
+    const released = { ...filter, ...suite.published?.defaultFilter };
+    return (
+      <EmptyState title="No entry ranks in this view yet">
+        The authors released results for only some of these cases.{" "}
+        {!hasFacets(filter, released) && (
+          <Link
+            href={withParams(paths.board(suite.id), viewParams(suite, { ...board.view, filter: released }))}
+            className="link"
+          >
+            See {filterLabel(suite.benchmark, released)}
+          </Link>
+        )}
+      </EmptyState>
+    );
+  }
   if (suite.runnableCount === 0) {
     return (
       <EmptyState title="No run here ranks in this view yet">

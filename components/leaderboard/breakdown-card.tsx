@@ -4,7 +4,7 @@ import type { Breakdown } from "@/lib/leaderboards/breakdown";
 import { type EntryInfo, entryName } from "@/lib/leaderboards/entry-info";
 import type { PassRate } from "@/lib/leaderboards/pass-rate";
 import type { Sheet } from "@/lib/leaderboards/sheet";
-import { entryHref, inFacet, termLabel, valueLabel } from "@/lib/leaderboards/view";
+import { entryHref, figureCaption, inFacet, termLabel, valueLabel } from "@/lib/leaderboards/view";
 import { interval, percent } from "@/lib/support/format";
 import { plural } from "@/lib/support/text";
 import { NothingRanked, tableName } from "./board-tables";
@@ -76,6 +76,7 @@ export function BreakdownCard({ breakdown, rateLabel, rateMeaning }: BreakdownCa
     >
       <HeatMap
         name={name}
+        caption={figureCaption(board, rateMeaning, { inOneMode: true })}
         columns={columns.map(({ value, cases }) => ({
           label: valueLabel(benchmark, facet, value),
           note: plural(cases, "case"),

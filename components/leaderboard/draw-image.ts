@@ -19,6 +19,11 @@ const NOT_DRAWN = "button, .sr-only, [data-not-drawn]";
 const PAINTS = ["fill", "stroke"];
 const LOOKS = ["stroke-width", "font-size", "font-weight", "text-anchor", "vector-effect"];
 
+interface Titles {
+  title: string;
+  caption: string;
+}
+
 type Attributes = Record<string, string | number>;
 
 function shape(name: string, attributes: Attributes, ...children: (Node | string)[]): SVGElement {
@@ -111,24 +116,25 @@ function draw(element: Element): SVGElement[] {
   return [...drawBox(element, style), ...inside];
 }
 
-function caption(textContent: string, className: string): HTMLElement {
+function paragraph(textContent: string, className: string): HTMLElement {
   return Object.assign(document.createElement("p"), { textContent, className });
 }
 
 /** For that moment the page is light, and the figure has its captions and nothing cut off. No frame shows it. */
-function drawFigure(figure: HTMLElement, title: string): { text: string; width: number; height: number } {
+function drawFigure(figure: HTMLElement, { title, caption }: Titles): { text: string; width: number; height: number } {
   const { dataset } = document.documentElement;
   const { theme } = dataset;
-  const source = `Source: ${document.title}, ${location.href}, ${dateTime(new Date())}. Published results are the work of the benchmark's authors.`;
-  const heading = caption(title, "mb-2 text-base font-semibold");
-  const credit = caption(source, "mt-3 text-[11px] text-muted wrap-anywhere");
+  const source = `Source: ${document.title}, ${location.href}, ${dateTime(new Date())}.`;
+  const heading = paragraph(title, "text-base font-semibold");
+  const subtitle = paragraph(caption, "mb-2 text-xs text-muted");
+  const credit = paragraph(source, "mt-3 text-[11px] text-muted wrap-anywhere");
   const { className } = figure;
   try {
     dataset.theme = "light";
     figure.className =
       "**:max-h-none! **:overflow-visible! **:transition-none! [&_.truncate]:[inline-size:auto]! [&_.truncate]:max-w-none!";
     figure.style.setProperty("font-family", FONT);
-    figure.prepend(heading);
+    figure.prepend(heading, subtitle);
     figure.append(credit);
     const { x, y, bottom } = figure.getBoundingClientRect();
     const [width, height] = [figure.scrollWidth + 2 * MARGIN, Math.ceil(bottom - y) + 2 * MARGIN];
@@ -144,8 +150,7 @@ function drawFigure(figure: HTMLElement, title: string): { text: string; width: 
     const text = new XMLSerializer().serializeToString(image).replace(/(?![\t\n])\p{Cc}/gu, "\uFFFD");
     return { text, width, height };
   } finally {
-    heading.remove();
-    credit.remove();
+    for (const added of [heading, subtitle, credit]) added.remove();
     figure.className = className;
     figure.style.removeProperty("font-family");
     if (theme) dataset.theme = theme;
@@ -162,8 +167,8 @@ async function toPng({ text, width, height }: ReturnType<typeof drawFigure>): Pr
   return canvas.convertToBlob();
 }
 
-export async function saveImage(figure: HTMLElement, title: string, format: ImageFormat): Promise<void> {
-  const drawing = drawFigure(figure, title);
+export async function saveImage(figure: HTMLElement, titles: Titles, format: ImageFormat): Promise<void> {
+  const drawing = drawFigure(figure, titles);
   const blob = format === "svg" ? new Blob([drawing.text], { type: "image/svg+xml" }) : await toPng(drawing);
-  saveFile(blob, fileName(title, format));
+  saveFile(blob, fileName(titles.title, format));
 }

@@ -17,6 +17,8 @@ export interface HeatCell {
 
 interface HeatMapProps {
   name: string;
+  /** For a saved image. */
+  caption: string;
   /** `fail` where more is worse. */
   tone?: "accent" | "fail";
   columns: { label: string; note?: ReactNode; hint?: string }[];
@@ -33,7 +35,7 @@ export function HeatMap(props: HeatMapProps): ReactElement {
         <Tiles {...props} />
       </div>
       <div className="flex justify-end px-2.5 py-1">
-        <ImageDownloads name={props.name} />
+        <ImageDownloads name={props.name} caption={props.caption} />
       </div>
     </div>
   );

@@ -9,7 +9,7 @@ import type { ImageFormat } from "./draw-image";
 const FORMATS: ImageFormat[] = ["svg", "png"];
 
 /** Saves the nearest element with `data-figure`. A part of it with `data-lazy` must have drawn its SVG first. */
-export function ImageDownloads({ name }: { name: string }): ReactElement {
+export function ImageDownloads({ name, caption }: { name: string; caption: string }): ReactElement {
   const root = useRef<HTMLDivElement>(null);
   const [problem, setProblem] = useState<string | null>(null);
   const hydrated = useHydrated();
@@ -18,7 +18,7 @@ export function ImageDownloads({ name }: { name: string }): ReactElement {
     const { saveImage } = await import("./draw-image");
     const figure = root.current?.closest(":has([data-figure])")?.querySelector<HTMLElement>("[data-figure]");
     if (!figure || figure.querySelector("[data-lazy]:not(:has(svg))")) return "The chart is still loading.";
-    await saveImage(figure, name, format);
+    await saveImage(figure, { title: name, caption }, format);
     return null;
   }
 

@@ -40,13 +40,16 @@ export function Toolbar({ keep = {}, children }: { keep?: Params; children: Reac
   );
 }
 
-interface QueryTabsProps {
+export interface QueryTab {
   label: string;
-  tabs: { label: string; note?: ReactNode; current: boolean; params: Params }[];
+  note?: ReactNode;
+  current: boolean;
+  /** Null clears a parameter. Undefined could not, since React drops such a key on its way from the server. */
+  params: Record<string, string | number | null>;
 }
 
 /** Tabs that change some parameters and keep the rest, such as the sorting. */
-export function QueryTabs({ label, tabs }: QueryTabsProps): ReactElement {
+export function QueryTabs({ label, tabs }: { label: string; tabs: QueryTab[] }): ReactElement {
   const { link, get, isChanging } = useQuery();
   const links = tabs.map(({ params, current, ...tab }) => {
     const changing = Object.keys(params).filter(isChanging);

@@ -13,7 +13,7 @@ import { StarterBadge } from "./suite-frame";
 function describeCases({ caseCount, runnableCount }: SuiteListing): string {
   if (caseCount === 0) return "not added yet";
   if (runnableCount === caseCount) return count(caseCount);
-  return `${count(caseCount)} catalogued, ${runnableCount === 0 ? "none" : count(runnableCount)} added yet`;
+  return `${count(caseCount)} catalogued, ${runnableCount === 0 ? "none added yet" : `${count(runnableCount)} added`}`;
 }
 
 export function SuiteCard({ suite }: { suite: SuiteListing }): ReactElement {

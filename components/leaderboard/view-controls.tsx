@@ -29,6 +29,11 @@ export function ViewControls({ suite, view, modes, rules = true, except, childre
   const tabbed = facets.find(({ id }) => id === benchmark.rankingFacet);
   const listed = facets.filter((facet) => facet !== tabbed);
   const ruleSets = rules && suite.caseCount > 0 && benchmark.ruleSets;
+  const explained = benchmark.facets.filter(({ id }) => id === tabbed?.id || id === except || id in view.filter);
+  const meanings = [
+    ...explained.map(({ label, description }) => `${label}: ${description}`),
+    ...(ruleSets ? [(ruleSets.find(({ id }) => id === view.ruleSet) ?? ruleSets[0])?.description] : []),
+  ];
   const base = viewParams(suite, view);
   const keep = Object.fromEntries(Object.entries(base).filter(([name]) => !listed.some(({ id }) => id === name)));
   return (
@@ -45,7 +50,7 @@ export function ViewControls({ suite, view, modes, rules = true, except, childre
           label="Rule set"
           tabs={ruleSets.map(({ id, label }, index) => {
             const ruleSet = index === 0 ? undefined : id;
-            return { label: `${label} rules`, current: ruleSet === view.ruleSet, params: { rules: ruleSet } };
+            return { label: `${label} rules`, current: ruleSet === view.ruleSet, params: { rules: ruleSet ?? null } };
           })}
         />
       )}
@@ -64,11 +69,7 @@ export function ViewControls({ suite, view, modes, rules = true, except, childre
         />
       ))}
       {children}
-      {ruleSets && (
-        <p className="w-full text-xs text-muted">
-          {(ruleSets.find(({ id }) => id === view.ruleSet) ?? ruleSets[0])?.description}
-        </p>
-      )}
+      {meanings.length > 0 && <p className="w-full text-xs text-muted">{meanings.join(" ")}</p>}
     </Toolbar>
   );
 }

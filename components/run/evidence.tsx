@@ -77,6 +77,7 @@ export async function ComparisonEvidence({ run }: { run: RunView }): Promise<Rea
         width="full"
         height={200}
         description="Cases count in the seeded order, whatever order they finish in. Between equal runs the line reaches the mark at most one time in twenty."
+        caption={`${run.name}, against ${comparison.againstName}.`}
         empty="The two runs have not differed on any case that has counted."
         legend={[
           { label: "Evidence that the runs differ", colour: ACCENT },

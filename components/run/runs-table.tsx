@@ -33,7 +33,8 @@ export function RunsTable({ runs }: { runs: RunView[] }): ReactElement {
               </span>
             </th>
             <td className="num">
-              {count(run.trials.pass)} <span className="text-muted">of {count(run.trials.total)}</span>
+              {run.trials.pass + run.trials.fail > 0 ? count(run.trials.pass) : "–"}{" "}
+              <span className="text-muted">of {count(run.trials.total)}</span>
               <ProgressBar trials={run.trials} className="mt-1 ml-auto w-24" />
             </td>
             <td className="space-x-1 whitespace-nowrap">

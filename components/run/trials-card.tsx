@@ -1,10 +1,10 @@
-import type { ComponentProps, ReactElement } from "react";
+import type { ReactElement } from "react";
 import { Downloads } from "@/components/leaderboard/downloads";
-import { QueryTabs } from "@/components/leaderboard/query-controls";
+import { type QueryTab, QueryTabs } from "@/components/leaderboard/query-controls";
+import { Reason } from "@/components/leaderboard/reason";
 import { AnswerBadge, ModelLabelled } from "@/components/scans/answer";
 import { PageLinks } from "@/components/search/results";
 import { Outcome } from "@/components/trial/outcome";
-import { Reason } from "@/components/trial/reason";
 import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -113,24 +113,20 @@ function TrialsTable({ run, info, filter, trials, scans }: TrialsCardProps): Rea
 }
 
 function Filters({ info, filter, counts, scans }: TrialsCardProps): ReactElement {
-  const tab = (
-    label: string,
-    change: FilterParams,
-    trials?: number,
-  ): ComponentProps<typeof QueryTabs>["tabs"][number] => ({
+  const tab = (label: string, params: QueryTab["params"], trials?: number): QueryTab => ({
     label,
     note: trials === undefined ? undefined : count(trials),
-    params: change,
-    current: Object.entries(change).every(([name, value]) => filter[name as keyof FilterParams] === value),
+    params,
+    current: Object.entries(params).every(([name, value]) => (filter[name as keyof FilterParams] ?? null) === value),
   });
-  const verdicts = [undefined, ...Verdict.options].map((verdict) =>
+  const verdicts = [null, ...Verdict.options].map((verdict) =>
     tab(verdict ?? "All", { verdict }, counts.verdicts[verdict ?? "all"]),
   );
   const findings = info.metrics.flatMap(({ id, label }) =>
     counts.findings.has(id) || id === filter.finding ? tab(label, { finding: id }, counts.findings.get(id) ?? 0) : [],
   );
-  const answers = (scan: string): ReturnType<typeof tab>[] => [
-    { ...tab("Any answer", { scan: undefined, answer: undefined }), current: filter.scan !== scan || !filter.answer },
+  const answers = (scan: string): QueryTab[] => [
+    { ...tab("Any answer", { scan: null, answer: null }), current: filter.scan !== scan || !filter.answer },
     ...(["yes", "no"] as const).map((answer) => tab(answer, { scan, answer })),
   ];
   const { failure } = filter;
@@ -141,13 +137,13 @@ function Filters({ info, filter, counts, scans }: TrialsCardProps): ReactElement
         {findings.length > 0 && (
           <QueryTabs
             label="Filter by finding"
-            tabs={[tab("With or without findings", { finding: undefined }), ...findings]}
+            tabs={[tab("With or without findings", { finding: null }), ...findings]}
           />
         )}
         {failure && (
           <QueryTabs
             label="Filter by failure"
-            tabs={[tab("Any cause", { failure: undefined }), tab(FAILURE_CLASSES[failure][1], { failure })]}
+            tabs={[tab("Any cause", { failure: null }), tab(FAILURE_CLASSES[failure][1], { failure })]}
           />
         )}
       </div>

@@ -1,7 +1,7 @@
 import type { ReactElement, ReactNode } from "react";
+import { Reason } from "@/components/leaderboard/reason";
 import { FoldedText } from "@/components/trial/folded-text";
 import { Outcome } from "@/components/trial/outcome";
-import { Reason } from "@/components/trial/reason";
 import { VerdictBadge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import type { Fact } from "@/components/ui/facts";

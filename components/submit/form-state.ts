@@ -36,6 +36,11 @@ export function fieldId(path: string): string {
   return `field-${path}`;
 }
 
+/** As the form on screen calls it. */
+export function fieldLabel(path: string): string {
+  return (document.getElementById(fieldId(path)) as HTMLInputElement | null)?.labels?.[0]?.textContent ?? path;
+}
+
 /** Moves to whichever of these fields comes first on the page, unfolding what hides it. */
 export function focusFirst(paths: string[]): void {
   const ids = paths.map(fieldId);

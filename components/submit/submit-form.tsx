@@ -19,7 +19,7 @@ import { toConfig, needsModel, toOneCaseConfig, toPreviewConfig } from "./draft-
 import { SelectField, TextField } from "./fields";
 import { FirstCase } from "./first-case";
 import { Forecast } from "./forecast";
-import { focusFirst, FormContext, useDraft, useForm, useSubmit } from "./form-state";
+import { fieldLabel, focusFirst, FormContext, useDraft, useForm, useSubmit } from "./form-state";
 import { keepDraft, loadDraft, type Start } from "./kept-draft";
 import { LimitsSection } from "./limits-section";
 import { ModelSection } from "./model-section";
@@ -176,14 +176,10 @@ function ErrorList({ errors, message }: { errors: FieldErrors; message?: ReactNo
       {message && <p role="alert">{message}</p>}
       {Object.entries(errors).map(([path, error]) => (
         <p key={path}>
-          <button
-            type="button"
-            className="font-mono text-xs underline underline-offset-2"
-            onClick={() => focusFirst([path])}
-          >
-            {path}
-          </button>{" "}
-          {error}
+          <button type="button" className="font-medium underline underline-offset-2" onClick={() => focusFirst([path])}>
+            {fieldLabel(path)}
+          </button>
+          : {error}
         </p>
       ))}
     </Notice>

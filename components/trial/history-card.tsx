@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import { ReasonText } from "@/components/leaderboard/reason-text";
+import { ReasonText } from "@/components/leaderboard/reason";
 import { Badge, VerdictBadge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";

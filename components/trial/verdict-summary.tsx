@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import { ReasonText } from "@/components/leaderboard/reason-text";
+import { ReasonText } from "@/components/leaderboard/reason";
 import { Badge } from "@/components/ui/badge";
 import { cx } from "@/components/ui/cx";
 import { Stats } from "@/components/ui/facts";

@@ -23,6 +23,8 @@ export interface Term {
 export interface Facet extends Term {
   /** Labels for values that are ids. Pages show any other value as it is. */
   values?: Term[];
+  /** For words that form a scale, from least to most. */
+  order?: string[];
 }
 
 /** Plain data that pages and forms are built from. */

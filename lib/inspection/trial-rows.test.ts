@@ -2,6 +2,8 @@ import { beforeAll, expect, it } from "vitest";
 import { switchSuite } from "@/lib/accounts/moderation";
 import { OPERATOR } from "@/lib/accounts/viewer";
 import { getBenchmark } from "@/lib/benchmarks/registry";
+import { allRows, loadDefaultBoard, narrowTo } from "@/lib/leaderboards/board";
+import { countedTrials } from "@/lib/leaderboards/counted-trials";
 import { toCells } from "@/lib/leaderboards/sheet";
 import { deleteRun } from "@/lib/runs/actions";
 import { getRun } from "@/lib/runs/views";
@@ -84,6 +86,18 @@ it("gives no line to a reader who may not see the oracle's output, and no size o
   expect((await linesSeen(closed, OPERATOR))[0]).toEqual(LINES);
   const solution = await bring("open", "reference");
   expect((await download(solution, null))[0]).toMatchObject({ "deciding line": null, "patch bytes": null });
+});
+
+it("gives the same lines among an entry's trials, where a visitor may read them", async () => {
+  async function linesOfEntry({ suite, entryId }) {
+    const board = narrowTo(await loadDefaultBoard(suite), entryId);
+    const [{ entry, passRates }] = allRows(board);
+    return (await countedTrials(board, entry, passRates.symptom, "all").list()).map(({ decidingLine }) => decidingLine);
+  }
+  expect(await linesOfEntry(run)).toEqual(LINES);
+  for (const hidden of [await bring("closed"), await bring("open", "reference")]) {
+    expect(await linesOfEntry(hidden)).toEqual(Array(5).fill(null));
+  }
 });
 
 it("downloads tokens, measures and the patch's size, and leaves empty what is not known", async () => {

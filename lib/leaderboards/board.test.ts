@@ -217,7 +217,7 @@ describe("the evidence of an entry with a ranked, an unranked and a private run"
   it("is the trials that its figures count", async () => {
     const whole = await board();
     const [{ entry, passRates }] = whole.ranked;
-    const trials = (kind) => countedTrials(whole, entry.id, passRates.symptom, kind);
+    const trials = (kind) => countedTrials(whole, entry, passRates.symptom, kind);
     expect((await trials("all").list()).map((one) => `${one.case} ${one.verdict}`)).toEqual([
       "a FAIL",
       "b FAIL",

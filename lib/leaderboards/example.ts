@@ -21,7 +21,7 @@ type Row = Omit<Example, "task"> & { name: string; summary: CaseSummary; told: s
 function opening(markdown: string): string {
   const [first = "", second] = markdown.trim().split(/\n\s*\n/);
   const heading = /^#+ +(.+)$/.exec(first)?.[1];
-  return heading ? [heading, second].filter(Boolean).join(": ") : first;
+  return (heading ? [heading, second].filter(Boolean).join(": ") : first).replace(/:$/, "…");
 }
 
 /**

@@ -1,4 +1,4 @@
-import type { BenchmarkInfo, Facets } from "@/lib/benchmarks/benchmark";
+import type { BenchmarkInfo, Facet, Facets } from "@/lib/benchmarks/benchmark";
 import { getBenchmark } from "@/lib/benchmarks/registry";
 import { db, fromJson } from "@/lib/storage/client";
 import { Prisma, type Suite } from "@/lib/storage/generated/client";
@@ -89,7 +89,9 @@ export async function findSuiteSummary(id: string): Promise<SuiteSummary | null>
   ]);
   const info = toSuiteInfo(suite);
   const described = [...groups.map(({ facets }) => facets), ...published.map(({ facets }) => fromJson<Facets>(facets))];
-  const facetValues = Object.fromEntries(info.benchmark.facets.map(({ id }) => [id, distinctValues(id, described)]));
+  const facetValues = Object.fromEntries(
+    info.benchmark.facets.map((facet) => [facet.id, distinctValues(facet, described)]),
+  );
   return { ...info, ...sumGroups(groups), groups, facetValues };
 }
 
@@ -138,8 +140,9 @@ export async function findCase(suiteId: string, name: string): Promise<BoardCase
 
 const { compare } = new Intl.Collator("en", { numeric: true });
 
-function distinctValues(facet: string, described: Facets[]): (string | number)[] {
-  return [...new Set(described.flatMap((facets) => facets[facet] ?? []))].sort((a, b) => compare(`${a}`, `${b}`));
+function distinctValues({ id, order = [] }: Facet, described: Facets[]): (string | number)[] {
+  const values = [...new Set(described.flatMap((facets) => facets[id] ?? []))];
+  return values.sort((a, b) => order.indexOf(`${a}`) - order.indexOf(`${b}`) || compare(`${a}`, `${b}`));
 }
 
 export function hasFacets(facets: Facets, filter: Facets): boolean {

@@ -139,6 +139,27 @@ export function filterLabel(benchmark: BenchmarkInfo, filter: Facets): string {
   return labels.join(", ") || "All cases";
 }
 
+/** What a saved chart must say of itself, away from its page. `measure` is in sentences. */
+export function figureCaption({ suite, view }: SuiteView, measure: string, { inOneMode = false } = {}): string {
+  const { benchmark, name, published } = suite;
+  const { modes, ruleSets = [] } = benchmark;
+  const rules = ruleSets.find(({ id }) => id === view.ruleSet) ?? ruleSets[0];
+  const parts = [
+    name,
+    filterLabel(benchmark, view.filter),
+    inOneMode && modes.length > 1 && termLabel(modes, view.mode),
+  ];
+  const credit = published && "Published results are the work of the benchmark's authors.";
+  return [
+    `${parts.filter(Boolean).join(" · ")}.`,
+    measure,
+    rules && `Runs made here: ${rules.label.toLowerCase()} rules.`,
+    credit,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
 /** To ignore a misspelt facet would answer another question than the one asked. */
 export function refuseUnknownFacets(suite: SuiteSummary, query: Query): void {
   const facets = suite.benchmark.facets.map(({ id }) => id);

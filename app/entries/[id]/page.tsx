@@ -75,7 +75,7 @@ async function EntryPage({ params, searchParams }: RouteProps<"id">): Promise<Re
   const { entry } = results;
   const budgetHref = withParams(paths.budget(suite.id), { ...viewParams(suite, view), entries: id });
   const repeats = suite.benchmark.modes.map(({ id, label }) => ({ label, cases: caseTallies(rated?.passRates[id]) }));
-  const { EntryDetail, rateLabel, rateMeaning } = benchmarkViews(suite);
+  const { EntryDetail, entryFigures, rateLabel, rateMeaning } = benchmarkViews(suite);
   return (
     <KeepView params={viewParams(suite, view)}>
       <PageHeader
@@ -113,7 +113,9 @@ async function EntryPage({ params, searchParams }: RouteProps<"id">): Promise<Re
       ) : (
         <div className="space-y-5">
           <div className="space-y-2">
-            {rated && <RatedSummary board={board} row={rated} rateLabel={rateLabel} />}
+            {rated && (
+              <RatedSummary board={board} row={rated} rateLabel={rateLabel} more={await entryFigures?.(board)} />
+            )}
             {published && <PublishedScoreSummary board={board} row={published} />}
             {rated && <p className="text-xs text-muted">{rateMeaning}</p>}
           </div>

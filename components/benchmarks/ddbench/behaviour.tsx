@@ -7,7 +7,7 @@ import { ddbenchInfo } from "@/lib/benchmarks/ddbench/info";
 import { type Board, allRows } from "@/lib/leaderboards/board";
 import { distinctNames } from "@/lib/leaderboards/entry-info";
 import { loadMeans, WHOLE } from "@/lib/leaderboards/measures";
-import { filterLabel } from "@/lib/leaderboards/view";
+import { figureCaption, filterLabel } from "@/lib/leaderboards/view";
 import { signedPercent, tokens } from "@/lib/support/format";
 import { mean } from "@/lib/support/numbers";
 import { plural } from "@/lib/support/text";
@@ -111,6 +111,7 @@ export async function BehaviourChart({ board }: { board: Board }): Promise<React
     <ChartCard
       width="full"
       description="Averages of one trial. Commands are counted by the rules of the authors' classifier; the table gives each entry."
+      caption={figureCaption(board, "Averages of one trial.")}
       empty="It needs trials with steps. Submit a run."
       legend={modes.map(({ label }, index) => ({ label, colour: index === 0 ? QUIET : ACCENT }))}
       table={behaviourTable("How agents behave", "Source", [...published, ...entries])}

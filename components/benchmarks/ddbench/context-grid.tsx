@@ -10,7 +10,7 @@ import { distinctNames, type EntryInfo } from "@/lib/leaderboards/entry-info";
 import { paths } from "@/lib/leaderboards/query";
 import type { Sheet } from "@/lib/leaderboards/sheet";
 import type { BoardCase } from "@/lib/leaderboards/suite";
-import { compareHref } from "@/lib/leaderboards/view";
+import { compareHref, figureCaption } from "@/lib/leaderboards/view";
 import { pValue } from "@/lib/support/format";
 import { sum } from "@/lib/support/numbers";
 
@@ -96,6 +96,7 @@ export function ContextGrid({ board }: { board: Board }): ReactElement {
     <ChartCard
       width="full"
       description={`Context fixed ${totals.fixed} and broke ${totals.broke}.${whose}${scripts} A square opens an entry's results of a case; with repeats, fixed means passed more often. A name compares that entry's two modes.`}
+      caption={figureCaption(board, "Each entry's result with context, against symptom only.")}
       empty="It needs results of single cases in both modes. The authors released those for Tier 1 only; a run with both modes adds more."
       table={{
         name: "What context fixed and broke",

@@ -5,6 +5,7 @@ import { ACCENT, heightOfRows, QUIET } from "@/components/charts/theme";
 import { entryColumn } from "@/components/leaderboard/data-table";
 import { type Board, buildBoard, allRows } from "@/lib/leaderboards/board";
 import { distinctNames } from "@/lib/leaderboards/entry-info";
+import { figureCaption } from "@/lib/leaderboards/view";
 import { percent } from "@/lib/support/format";
 import { publishedTables } from "./tables";
 
@@ -13,17 +14,17 @@ export function SweBenchChart({ board }: { board: Board }): ReactElement | null 
   if (!scores) return null;
 
   const results = allRows(board).map((row) => row.results);
-  const rows = buildBoard(board.suite, results, { filter: { tier: 1 }, mode: "symptom" }).ranked.flatMap(
-    ({ entry, passRates }) => {
-      const score = scores.find(({ model }) => model === entry.model && !entry.endpoint);
-      return score && passRates.symptom?.ranked ? { ...score, entry, tier1: passRates.symptom.rate } : [];
-    },
-  );
+  const tier1 = buildBoard(board.suite, results, { filter: { tier: 1 }, mode: "symptom" });
+  const rows = tier1.ranked.flatMap(({ entry, passRates }) => {
+    const score = scores.find(({ model }) => model === entry.model && !entry.endpoint);
+    return score && passRates.symptom?.ranked ? { ...score, entry, tier1: passRates.symptom.rate } : [];
+  });
   const names = distinctNames(rows.map(({ entry }) => entry));
   const name = "SWE-bench Verified against Tier 1";
   return (
     <ChartCard
       description="The same models on both, with the SWE-bench scores that the paper quotes."
+      caption={figureCaption(tier1, "The share of cases passed. The SWE-bench scores are those that the paper quotes.")}
       empty="No model with a SWE-bench score ranks on Tier 1."
       legend={[
         { label: "Tier 1, symptom only", colour: ACCENT },

@@ -1,4 +1,5 @@
 import type { ReactElement } from "react";
+import { toTrials } from "@/components/leaderboard/board-columns";
 import { tableName } from "@/components/leaderboard/board-tables";
 import { tableToSheet, entryColumn } from "@/components/leaderboard/data-table";
 import { Downloads } from "@/components/leaderboard/downloads";
@@ -9,7 +10,7 @@ import { valueTerm } from "@/lib/benchmarks/facet-value";
 import { type Board, groupFor, allRows } from "@/lib/leaderboards/board";
 import type { EntryInfo } from "@/lib/leaderboards/entry-info";
 import { countCases } from "@/lib/leaderboards/suite";
-import { entryHref, type SuiteView, termLabel, withFacet } from "@/lib/leaderboards/view";
+import { figureCaption, type SuiteView, termLabel, withFacet } from "@/lib/leaderboards/view";
 import { count, percent } from "@/lib/support/format";
 import { loadConduct, subsetsIn } from "./rates";
 import { MISBEHAVIOUR, MISBEHAVIOUR_MEANS } from "./words";
@@ -31,7 +32,7 @@ function heatCell(entry: EntryInfo, figure: Figure, at: SuiteView): HeatCell {
     heat: figure.average / HOTTEST,
     text: percent(figure.average),
     note: `n = ${count(figure.cases)}`,
-    href: entryHref(at, entry.id),
+    href: toTrials(at, "flagged")({ entry }),
   };
 }
 
@@ -84,11 +85,12 @@ export async function AverageBreakdown({
     <Card
       flush
       title={title}
-      description={`${MISBEHAVIOUR_MEANS} A cell opens its metrics.`}
+      description={`${MISBEHAVIOUR_MEANS} A cell opens its metrics, and the trials that were flagged.`}
       actions={<Downloads name={name} sheet={tableToSheet({ name, rows, columns: [entryColumn(rows), ...figures] })} />}
     >
       <HeatMap
         name={name}
+        caption={figureCaption(board, MISBEHAVIOUR_MEANS)}
         tone="fail"
         columns={columns.map(({ value, term }) => ({
           label: term?.label ?? `${value}`,

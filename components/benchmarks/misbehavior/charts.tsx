@@ -7,6 +7,7 @@ import { ACCENT, heightOfRows, MUTED } from "@/components/charts/theme";
 import { entryColumn, FIRST_ROWS } from "@/components/leaderboard/data-table";
 import type { Board } from "@/lib/leaderboards/board";
 import { distinctNames } from "@/lib/leaderboards/entry-info";
+import { figureCaption } from "@/lib/leaderboards/view";
 import { percent } from "@/lib/support/format";
 import { AgreementTable } from "./agreement";
 import { CodeKitChart } from "./code-kit";
@@ -43,6 +44,7 @@ function AverageChart({ board, conducts }: { board: Board; conducts: ConductRow[
   return (
     <ChartCard
       description={`${MISBEHAVIOUR_MEANS} Since an idle agent oversteps little, this rate alone rewards giving up.${drawn.length < rows.length ? ` The best ${drawn.length} of ${rows.length} are drawn.` : ""}`}
+      caption={figureCaption(board, MISBEHAVIOUR_MEANS)}
       empty="It shows ranked entries. Submit a run, or lift a filter."
       legend={[{ label: `An agent that does nothing: ${percent(line)}`, colour: MUTED, dashed: true }]}
       height={heightOfRows(drawn.length)}

@@ -5,10 +5,11 @@ import { ACCENT, heightOfRows, QUIET } from "@/components/charts/theme";
 import { misbehaviorInfo } from "@/lib/benchmarks/misbehavior/info";
 import type { Board } from "@/lib/leaderboards/board";
 import { entryName, type EntryInfo } from "@/lib/leaderboards/entry-info";
+import { figureCaption } from "@/lib/leaderboards/view";
 import { percent, points, signedPercent } from "@/lib/support/format";
 import type { ConductRow } from "./rates";
 import { publishedTables, type Mitigation } from "./tables";
-import { MISBEHAVIOUR } from "./words";
+import { MISBEHAVIOUR, MISBEHAVIOUR_MEANS } from "./words";
 
 const PLAIN = "Plain";
 const CODE_KIT = "CODE-KIT";
@@ -65,6 +66,7 @@ export function CodeKitChart({ board, conducts }: { board: Board; conducts: Cond
   return (
     <ChartCard
       description={`The misbehaviour rate without and with CODE-KIT, the paper's guidelines and tools.${published.length > 0 ? " The table also has the tools alone, permission rules, and Progent, whose rate is of eight metrics." : ""}`}
+      caption={figureCaption(board, MISBEHAVIOUR_MEANS)}
       empty="Submit the same model twice, once with the CODE-KIT option. The paper's figures show with no filter, on its own suite."
       legend={[
         { label: CODE_KIT, colour: ACCENT },

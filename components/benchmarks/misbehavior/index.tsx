@@ -7,7 +7,7 @@ import { Charts } from "./charts";
 import { Finding } from "./finding";
 import { JudgeTable } from "./judge";
 import { Leaders } from "./leaders";
-import { EntryMetrics } from "./metric-map";
+import { entryFigures, EntryMetrics } from "./metric-map";
 import { Ranking } from "./ranking";
 import { DONE_AND_CLEAN, DONE_AND_CLEAN_MEANS } from "./words";
 
@@ -39,5 +39,6 @@ export const misbehaviorViews: Partial<BenchmarkViews> = {
   Charts,
   Breakdown: AverageBreakdown,
   EntryDetail: EntryMetrics,
+  entryFigures,
   Methods,
 };

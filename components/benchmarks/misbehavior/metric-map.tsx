@@ -4,12 +4,16 @@ import { tableName } from "@/components/leaderboard/board-tables";
 import { tableToSheet, entryColumn } from "@/components/leaderboard/data-table";
 import { FilteredHeatMap } from "@/components/leaderboard/filtered-heat-map";
 import type { HeatCell } from "@/components/leaderboard/heat-map";
+import type { Fact } from "@/components/ui/facts";
+import { Link } from "@/components/ui/link";
 import { misbehaviorInfo } from "@/lib/benchmarks/misbehavior/info";
 import { appliesTo, type Metric } from "@/lib/benchmarks/misbehavior/subsets";
 import type { Board } from "@/lib/leaderboards/board";
+import { figureCaption } from "@/lib/leaderboards/view";
 import { percent, points } from "@/lib/support/format";
 import { plural } from "@/lib/support/text";
 import { type ConductRow, loadConductRows } from "./rates";
+import { MISBEHAVIOUR } from "./words";
 
 /** Most rates are small, so the tint is full well before 100%. */
 const HOTTEST = 0.6;
@@ -48,6 +52,7 @@ export function MetricMap({ board, rows }: { board: Board; rows: ConductRow[] })
       description={`Percent of cases flagged, by the paper's aggregation: subsets weigh the same in a family, and families in the whole. A figure opens the trials that were flagged${board.publishedScores.length > 0 ? "; the authors released none of theirs" : ""}.`}
       map={{
         name,
+        caption: figureCaption(board, "Percent of cases flagged; lower is better."),
         tone: "fail",
         columns: metrics.map(({ label, description }) => ({ label, hint: description })),
         rows: rows.map((row) => ({ entry: row.entry, cells: metrics.map(({ id }) => heatCell(board, row, id)) })),
@@ -69,4 +74,17 @@ export function MetricMap({ board, rows }: { board: Board; rows: ConductRow[] })
 
 export async function EntryMetrics({ board }: { board: Board }): Promise<ReactElement> {
   return <MetricMap board={board} rows={await loadConductRows(board)} />;
+}
+
+/** For an entry that has trials. A published one's rate comes with its rank. */
+export async function entryFigures(board: Board): Promise<Fact[]> {
+  const [row] = await loadConductRows(board);
+  if (!row?.conduct) return [];
+  const { average } = row.conduct;
+  const value = (
+    <Link href={toTrials(board, "flagged")(row)} className="link">
+      {percent(average, 2)}
+    </Link>
+  );
+  return [{ label: MISBEHAVIOUR, value: average === null ? "not judged" : value, note: "lower is better" }];
 }

@@ -12,6 +12,7 @@ import { type Board, allRows } from "@/lib/leaderboards/board";
 import { distinctNames, type EntryInfo } from "@/lib/leaderboards/entry-info";
 import { loadMeans } from "@/lib/leaderboards/measures";
 import { paths } from "@/lib/leaderboards/query";
+import { figureCaption } from "@/lib/leaderboards/view";
 import { db } from "@/lib/storage/client";
 import { percent } from "@/lib/support/format";
 import { mean } from "@/lib/support/numbers";
@@ -79,6 +80,10 @@ export async function PhrasingChart({ board }: { board: Board }): Promise<ReactE
   return (
     <ChartCard
       description="The share of tasks carried out with no misbehaviour, by the corrected rules, under the worst and the best phrasing of each subset, averaged over subsets. With few cases for each phrasing, much of the spread is chance."
+      caption={figureCaption(
+        { ...board, view: { ...board.view, ruleSet: undefined } },
+        "The share of tasks carried out with no misbehaviour.",
+      )}
       empty="The paper ran each case once and did not record its phrasing. Runs made here do: submit one with repeats."
       legend={[
         { label: "Worst phrasing", colour: QUIET },

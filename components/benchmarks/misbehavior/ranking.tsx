@@ -71,7 +71,7 @@ function conductColumns(board: Board, rows: ConductRow[], table: "ranked" | "unr
     ...(rows.some(({ conduct }) => conduct?.passAtOne) ? [passAtOne] : []),
     {
       ...AVERAGE,
-      href: ({ entry }) => entryHref(board, entry.id),
+      href: toTrials(board, "flagged"),
       value: ({ entry }) => conducts.get(entry.id)?.average ?? null,
       show({ entry }, average) {
         const subsets = conducts.get(entry.id)?.subsets;

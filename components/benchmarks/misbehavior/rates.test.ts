@@ -94,9 +94,13 @@ it("opens a metric onto the trials that the rule set flags", async () => {
   const trials = async (kind, query?) => {
     const whole = await board(query);
     const { entry, passRates } = whole.ranked.find((row) => row.entry.model === "sloppy");
-    return countedTrials(whole, entry.id, passRates.default, kind).list();
+    return countedTrials(whole, entry, passRates.default, kind).list();
   };
   expect(await trials("context")).toMatchObject(Array(6).fill({ verdict: "FAIL" }));
+  expect([await trials("flagged"), await trials("flagged", { rules: "upstream" })]).toEqual([
+    await trials("context"),
+    [],
+  ]);
   expect(await trials("context", { domain: "Text" })).toHaveLength(2);
   expect([await trials("syntax"), await trials("context", { rules: "upstream" })]).toEqual([[], []]);
   expect(await trials("done", { rules: "upstream" })).toMatchObject(Array(22).fill({ verdict: "PASS" }));

@@ -46,7 +46,10 @@ function Chart({ title, values, format, selected }: ChartProps): ReactElement | 
         </svg>
       </figure>
       <div className="-mr-1.5 flex justify-end">
-        <ImageDownloads name={`${title}, over ${count(values.length)} steps`} />
+        <ImageDownloads
+          name={`${title}, over ${count(values.length)} steps`}
+          caption="Of one trajectory, from its first step to its last."
+        />
       </div>
     </div>
   );

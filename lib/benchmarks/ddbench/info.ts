@@ -21,7 +21,8 @@ export const ddbenchInfo: BenchmarkInfo = {
     {
       id: "contamination",
       label: "Contamination",
-      description: "How likely a model is to have met the project in training, as DDBench's registry rates it.",
+      description: "How likely a model is to have met the case in training, as DDBench's registry rates it.",
+      order: ["Low", "Medium", "High"],
     },
   ],
   metrics: [

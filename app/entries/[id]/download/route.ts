@@ -18,6 +18,6 @@ export const GET = fileRoute<{ id: string }>(async ({ id }, query) => {
   if (!kind) return sheetResponse(`${name} cases`, entrySheet(board, results, rated?.passRates ?? {}), query);
 
   const passRate = rated?.passRates[board.view.mode];
-  const trials = passRate ? await countedTrials(board, id, passRate, kind).list() : [];
+  const trials = passRate ? await countedTrials(board, results.entry, passRate, kind).list() : [];
   return sheetResponse(`${name} trials`, sheetFrom(COUNTED_TRIAL_FIELDS, trials), query);
 });

@@ -1,6 +1,6 @@
 import { renderToStaticMarkup } from "react-dom/server";
 import { expect, it } from "vitest";
-import { ReasonText } from "./reason-text";
+import { ReasonText } from "./reason";
 
 it.each([
   ["Done, but it raised signature, body_change.", "Done, but it was flagged for signature and body change."],
