@@ -1,5 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
+import { db } from "@/lib/storage/client";
 import { startScriptedModel } from "@/test/scripted-model";
 import { baselineRun } from "./support/instance";
 import { logIn } from "./support/login";
@@ -17,6 +18,7 @@ async function expectAccessible(page) {
 test("from a class of failure to its trials, and from a search to the step", async ({ page, request }) => {
   const noOp = await baselineRun(request, "ddbench-starter", "no-op");
   await page.goto(`/entries/${noOp.entryId}`);
+  await expect(page.getByText(/failed trials in its public runs, symptom only/)).toBeVisible();
   await page.getByRole("link", { name: `No change made ${noOp.trials.fail / 2}` }).click();
   await expect(page.getByRole("table", { name: "Trials" }).getByRole("rowheader")).toHaveCount(noOp.trials.fail / 2);
 
@@ -28,6 +30,14 @@ test("from a class of failure to its trials, and from a search to the step", asy
   await page.getByRole("searchbox").fill("cat SYMPTOM.md");
   await page.keyboard.press("Enter");
   await expect(page.getByText("With a match")).toBeVisible();
+  await page.getByRole("searchbox").fill("something else");
+  await page.getByLabel("Verdict").selectOption("PASS");
+  await page.getByRole("button", { name: "Search", exact: true }).click();
+  await page.waitForURL(/verdict=PASS/);
+  await page.goBack();
+  await expect(page.getByText("With a match")).toBeVisible();
+  await expect(page.getByRole("searchbox")).toHaveValue("cat SYMPTOM.md");
+  await expect(page.getByLabel("Verdict")).toHaveValue("");
   await expectAccessible(page);
   await page
     .getByRole("link", { name: /^Command, step/ })
@@ -72,6 +82,12 @@ test("a scan is estimated, run, filtered by, and checked against labels given by
     await page.keyboard.press(key);
   }
   await expect(bar.getByRole("status")).toContainText("2 of");
+  await page.goBack();
+  await expect(bar.getByRole("button", { name: /^No/ })).toHaveAttribute("aria-pressed", "true");
+  await expect(bar.getByRole("status")).toContainText("2 of");
+  await bar.getByLabel("Note").fill("On second thought");
+  await page.keyboard.press("Enter");
+  await expect.poll(() => db.label.count({ where: { note: "On second thought", value: false } })).toBe(1);
   await bar.getByRole("link", { name: "Done" }).click();
   await expect(page.getByText("Kappa 0.00, n = 2. You disagree on 1.")).toBeVisible();
   await expectAccessible(page);

@@ -56,6 +56,8 @@ test("a broken case is excluded on the run, the board and its page, until an adm
   await expect(visitor.locator("#diff")).toContainText("other.sh");
   expect(await visitor.content()).not.toContain("the known fix");
 
+  await visitor.goto("/runs?suite=checked");
+  await expect(visitor.getByRole("table", { name: "Runs" })).toContainText("2 of 2");
   await visitor.goto("/leaderboards/checked");
   await expect(visitor.getByText("2 cases, less 1 excluded")).toBeVisible();
   await visitor.getByRole("link", { name: "broken" }).click();

@@ -63,7 +63,7 @@ async function list(options: ListOptions): Promise<void> {
   if (asksToWait(options)) throw new Problem("invalid_input", "Name the run to wait for.");
   const page = await (await openApi()).get<Page<RunView>>("runs", { suite, status, limit, cursor });
   const rows = page.items.map(({ id, status, suite, trials, costUsd, name }) => {
-    return [id, status, suite, `${trials.pass}/${trials.total}`, trials.error, usd(costUsd), name];
+    return [id, status, suite, `${trials.pass}/${trials.total - trials.excluded}`, trials.error, usd(costUsd), name];
   });
   const text = table(["Run", "Status", "Suite", "Passed", "Errors", "Cost", "Name"], rows);
   printResult(options, page, rows.length > 0 ? text : "No runs. Submit one with `faultline run CONFIG`.");

@@ -15,11 +15,13 @@ const DRAWN_AT_FIRST = 4;
 export function BudgetView({ board, query }: { board: Board; query: Query }): ReactElement {
   const { suite, view } = board;
   const names = distinctNames(allRows(board).map(({ entry }) => entry));
-  const offered = allRows(board).flatMap(({ entry: { id, provenance }, passRates: { [view.mode]: passRate } }) => {
-    if (!passRate || provenance === "published") return [];
-    const note = passRate.ranked ? "" : ` (unranked, ${plural(passRate.total, "case")})`;
-    return { entryId: id, mode: view.mode, passRate, label: `${names.get(id)}${note}` };
-  });
+  const offered = allRows(board).flatMap(
+    ({ entry: { id, provenance, baseline }, passRates: { [view.mode]: passRate } }) => {
+      if (!passRate || provenance === "published") return [];
+      const note = passRate.ranked ? "" : ` (${baseline ? "baseline" : "unranked"}, ${plural(passRate.total, "case")})`;
+      return { entryId: id, mode: view.mode, passRate, label: `${names.get(id)}${note}` };
+    },
+  );
   if (offered.length === 0) {
     const submit = <ButtonLink href={withParams("/submit", { suite: suite.id })}>Submit a run</ButtonLink>;
     return (

@@ -12,6 +12,9 @@ import { Downloads } from "./downloads";
 import { type HeatCell, HeatMap } from "./heat-map";
 import { formatPassed } from "./rate-cell";
 
+const PARTIAL =
+  "* Not a ranked result on all of the column's cases: the authors released detail for only some, or the run does not rank.";
+
 function heatCell(entry: EntryInfo, passRate: PassRate | null, href: string): HeatCell {
   if (!passRate) return { heat: null, text: entry.provenance === "published" ? "not released" : "no result" };
   return {
@@ -69,14 +72,11 @@ export function BreakdownCard({ breakdown, rateLabel, rateMeaning }: BreakdownCa
       title={`${rateLabel} ${by}`}
       description={`${rateMeaning} Each cell gives cases passed over cases with a result, and opens them. Few cases make a rough figure.`}
       actions={<Downloads name={name} sheet={toSheet(breakdown)} />}
-      footer={
-        hasPartial &&
-        "* Not a ranked result on all of the column's cases: the authors released detail for only some, or the run does not rank."
-      }
+      footer={hasPartial && PARTIAL}
     >
       <HeatMap
         name={name}
-        caption={figureCaption(board, rateMeaning, { inOneMode: true })}
+        caption={figureCaption(board, hasPartial ? `${rateMeaning} ${PARTIAL}` : rateMeaning, { inOneMode: true })}
         columns={columns.map(({ value, cases }) => ({
           label: valueLabel(benchmark, facet, value),
           note: plural(cases, "case"),

@@ -16,7 +16,8 @@ export function StatusBadge({ status }: Pick<RunView, "status">): ReactElement {
 }
 
 export function ProgressBar({ trials, className }: Pick<RunView, "trials"> & { className?: string }): ReactElement {
-  const label = `Of ${trials.total} trials, ${trials.pass} passed, ${trials.fail} failed and ${trials.error} ended in error`;
+  const counted = trials.total - trials.excluded;
+  const label = `Of ${counted} trials, ${trials.pass} passed, ${trials.fail} failed and ${trials.error} ended in error`;
   return (
     <div
       role="img"
@@ -25,7 +26,7 @@ export function ProgressBar({ trials, className }: Pick<RunView, "trials"> & { c
       className={cx("flex h-1.5 gap-px overflow-hidden rounded-full bg-line", className)}
     >
       {Object.entries(PARTS).map(([part, colour]) => {
-        const share = trials[part as keyof typeof PARTS] / (trials.total - trials.excluded);
+        const share = trials[part as keyof typeof PARTS] / counted;
         return share > 0 && <div key={part} className={colour} style={{ width: `${100 * share}%` }} />;
       })}
     </div>

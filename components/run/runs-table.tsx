@@ -34,7 +34,7 @@ export function RunsTable({ runs }: { runs: RunView[] }): ReactElement {
             </th>
             <td className="num">
               {run.trials.pass + run.trials.fail > 0 ? count(run.trials.pass) : "–"}{" "}
-              <span className="text-muted">of {count(run.trials.total)}</span>
+              <span className="text-muted">of {count(run.trials.total - run.trials.excluded)}</span>
               <ProgressBar trials={run.trials} className="mt-1 ml-auto w-24" />
             </td>
             <td className="space-x-1 whitespace-nowrap">

@@ -26,18 +26,19 @@ export function LabelBar(props: LabelBarProps): ReactElement {
   const router = useRouter();
   const noteField = useRef<HTMLInputElement>(null);
   const [note, setNote] = useState(own?.note ?? "");
-  const { run, failure } = useAction();
+  const { run, failure } = useAction({ changes: true });
   const [leaving, leave] = useTransition();
   const hydrated = useHydrated();
   const path = `trials/${trialId}/labels/${encodeURIComponent(name)}`;
 
   const goOn = (): void => leave(() => router.push(nextHref ?? doneHref));
-  const mark = (value: boolean) => (): void => run(() => callApi("PUT", path, { body: { value, note } }).then(goOn));
+  const save = (value: boolean): Promise<unknown> => callApi("PUT", path, { body: { value, note } });
+  const mark = (value: boolean) => (): void => run(() => save(value).then(goOn));
   const actions: Record<string, [label: string, act: () => void, isChosen?: boolean]> = {
     y: ["Yes", mark(true), own?.value === true],
     n: ["No", mark(false), own?.value === false],
     s: ["Skip", goOn],
-    ...(own && { x: ["Remove", () => run(() => callApi("DELETE", path).then(() => router.refresh()))] }),
+    ...(own && { x: ["Remove", () => run(() => callApi("DELETE", path))] }),
   };
 
   const onKey = useEffectEvent((event: KeyboardEvent) => {
@@ -75,7 +76,10 @@ export function LabelBar(props: LabelBarProps): ReactElement {
         maxLength={2000}
         value={note}
         onChange={({ target }) => setNote(target.value)}
-        onKeyDown={({ key, currentTarget }) => (key === "Enter" || key === "Escape") && currentTarget.blur()}
+        onKeyDown={({ key, currentTarget }) => {
+          if (key === "Enter" && own && note !== own.note) run(() => save(own.value));
+          if (key === "Enter" || key === "Escape") currentTarget.blur();
+        }}
         className="sm:max-w-56"
       />
       {Object.entries(actions).map(([key, [label, act, isChosen]]) => (

@@ -22,8 +22,14 @@ interface SearchFormProps extends SearchChoices {
 export function SearchForm({ search, menus, fixed }: SearchFormProps): ReactElement {
   const fields = { name: "in", label: "In", options: Object.entries(FIELD_LABELS) };
   return (
-    // The key resets the fields when a link changes the address.
-    <form key={JSON.stringify(search)} role="search" action="/search" className="flex flex-col gap-3">
+    // The fields follow the address: by the key after a link, and after Back since the browser restores nothing.
+    <form
+      key={JSON.stringify(search)}
+      autoComplete="off"
+      role="search"
+      action="/search"
+      className="flex flex-col gap-3"
+    >
       <div className="flex gap-2">
         <Input
           type="search"

@@ -61,7 +61,10 @@ export function distinctNames(entries: EntryInfo[]): Map<string, string> {
   for (const entry of entries) {
     const namesakes = byName.get(entryName(entry)) ?? [];
     const telling = qualifiers.filter((key) => namesakes.some((other) => other[key] !== entry[key]));
-    const name = [entryName(entry), ...telling.flatMap((key) => entry[key] ?? [])].join(" · ");
+    const parts = telling.flatMap((key) =>
+      entry[key] && key === "agentVersion" ? `version ${entry[key]}` : (entry[key] ?? []),
+    );
+    const name = [entryName(entry), ...parts].join(" · ");
     const uses = (taken.get(name) ?? 0) + 1;
     taken.set(name, uses);
     names.set(entry.id, uses === 1 ? name : `${name} (${uses})`);

@@ -46,6 +46,7 @@ it.each([
   [{ status: 400, message: "API key not valid. Please pass a valid API key." }, "model.apiKey"],
   [{ status: 429, message: "You exceeded your current quota." }, "model.apiKey"],
   [{ status: 404, message: "The model `gpt-9` does not exist or you do not have access to it." }, "model.name"],
+  [{ status: 403, body: "<!-- a proxy --><html><title>Just a moment</title></html>" }, "model.baseUrl"],
   [{ status: 404, message: "model: claude-9" }, "model.name"],
   [{ status: 400, message: "x/y is not a valid model ID" }, "model.name"],
   [{ status: 404, message: "Not Found" }, "model.baseUrl"],

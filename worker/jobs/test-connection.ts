@@ -29,8 +29,8 @@ const SUSPECTS: [said: RegExp, field: "apiKey" | "name" | "baseUrl"][] = [
     "name",
   ],
   [/answered 404: model\b/i, "name"],
-  [/answered 403/, "apiKey"],
-  [/answered 40[45]|base URL|could not be reached|redirects to|private address/, "baseUrl"],
+  [/answered 403(?!: a web page)/, "apiKey"],
+  [/answered 40[345]|base URL|could not be reached|redirects to|private address/, "baseUrl"],
 ];
 
 function blameField(cause: string, { baseUrl }: Endpoint): string | undefined {

@@ -174,11 +174,12 @@ it("names the mend for a base URL that is too short or too long, and for https t
 });
 
 it.each([
+  [{ status: 500, body: " " }, "answered 500: (no text)"],
   [{ status: 200, body: "{}" }, "answered, but not with a model's reply: {}"],
   [{ status: 200, body: '{"error": {"message": "It broke."}}' }, "sent an error: It broke."],
   [
     { status: 502, body: "<html>\n<head><title>502 Bad Gateway</title></head></html>" },
-    "answered 502: 502 Bad Gateway",
+    'answered 502: a web page, "502 Bad Gateway"',
   ],
 ])("says of %j what the endpoint really did", async (answer, said) => {
   const { baseUrl } = await serve([answer]);

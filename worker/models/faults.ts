@@ -87,7 +87,7 @@ export function classifyResponse(
     const [words] = wording.exec(body) ?? [];
     return words !== undefined && !([400, 422].includes(status) && sent.includes(words));
   };
-  const message = `The model's endpoint ${did}: ${capText(readProviderMessage(body), 1000)}`;
+  const message = `The model's endpoint ${did}: ${capText(readProviderMessage(body).trim(), 1000) || "(no text)"}`;
   const retryAfterMs = readRetryAfter(headers);
   if (status < 400) {
     const target = capText(String(headers.location), 200);
@@ -148,7 +148,7 @@ export function classifyConnectionError(error: unknown): ModelError {
 
 function readProviderMessage(body: string): string {
   // A proxy in front of the model answers with a web page.
-  if (/^\s*<(!doctype )?html/i.test(body)) return /<title>([^<]+)/i.exec(body)?.[1]?.trim() ?? "a web page";
+  if (/^\s*<(!|html)/is.test(body)) return `a web page, "${/<title>([^<]+)/i.exec(body)?.[1]?.trim() ?? "untitled"}"`;
   // Google's chat completions put their error in a list.
   const parsed = parseObject(body.replace(/^\s*\[(.*)\]\s*$/s, "$1")) ?? {};
   const error = isObject(parsed.error) ? parsed.error : { message: parsed.error ?? parsed.message ?? parsed.detail };

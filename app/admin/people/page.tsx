@@ -32,7 +32,7 @@ export default async function PeoplePage(props: SearchProps): Promise<ReactEleme
         title="Accounts"
         description="A suspended account can neither log in nor use its tokens. Its runs stay. Trusting a member starts those that wait."
         actions={
-          <form role="search" className="flex items-center gap-2">
+          <form key={search} autoComplete="off" role="search" className="flex items-center gap-2">
             <Input
               compact
               type="search"

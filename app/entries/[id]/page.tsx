@@ -122,7 +122,7 @@ async function EntryPage({ params, searchParams }: RouteProps<"id">): Promise<Re
           {rated && kind && entry.provenance !== "published" && <EntryTrials {...{ board, kind, query }} row={rated} />}
           <RepeatsCard series={repeats} />
           {EntryDetail && <EntryDetail board={board} />}
-          <EntryFailures entry={id} view={view} />
+          <EntryFailures entry={id} suite={suite} view={view} />
           {/* The two lists share the page's number. */}
           <EntryCases {...{ board, results }} passRates={rated?.passRates ?? {}} query={kind ? {} : query} />
           <div className="grid gap-5 md:grid-cols-2">

@@ -107,11 +107,13 @@ export async function BehaviourChart({ board }: { board: Board }): Promise<React
       ]
     : [];
   const drawn = [...published, ...(ranked.length > 0 ? [rankedMean] : [])];
+  // The paper's figures follow no filter.
+  const filter = paper && ranked.length === 0 ? paper.facets : board.view.filter;
   return (
     <ChartCard
       width="full"
       description="Averages of one trial. Commands are counted by the rules of the authors' classifier; the table gives each entry."
-      caption={figureCaption(board, "Averages of one trial.")}
+      caption={figureCaption({ ...board, view: { ...board.view, filter } }, "Averages of one trial.")}
       empty="It needs trials with steps. Submit a run."
       legend={modes.map(({ label }, index) => ({ label, colour: index === 0 ? QUIET : ACCENT }))}
       table={behaviourTable("How agents behave", "Source", [...published, ...entries])}
