@@ -71,6 +71,13 @@ test("a run's table gives each failure's line, is reached by keyboard, and keeps
   await expect(navLink(page, "Filter by finding").last()).toHaveText(/ 1$/);
 });
 
+test("a link to another page of a table takes the keyboard along", async ({ page }) => {
+  await open(page, `/runs/${runId}?cursor=2`);
+  await page.getByRole("link", { name: "First page" }).press("Enter");
+  await expect(rowsOf(page)).toHaveCount(4);
+  await expect(page.locator("#table-of-trials")).toBeFocused();
+});
+
 test("each filter of a run's table and of the list of runs can be lifted again", async ({ page }) => {
   await open(page, `/runs/${runId}?verdict=FAIL&finding=probing`);
   await navLink(page, "Filter by verdict", /^All/).click();

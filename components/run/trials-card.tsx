@@ -185,7 +185,7 @@ export function TrialsCard(props: TrialsCardProps): ReactElement {
         <>
           <SkipToTable />
           <TrialGrid cells={cells} filter={filter} />
-          <div id={TABLE_ID} tabIndex={-1}>
+          <div id={TABLE_ID}>
             <TrialsTable {...props} />
           </div>
         </>

@@ -10,12 +10,16 @@ export function reveal(element: HTMLElement): boolean {
   return element.dispatchEvent(new Event(REVEAL, { bubbles: true, cancelable: true }));
 }
 
-/** Scrolls to the element, and has the keyboard go on from there. */
+/** Has the keyboard go on from the element. */
+export function focusOn(element: HTMLElement): void {
+  if (element.tabIndex < 0) element.tabIndex = -1;
+  element.focus({ preventScroll: true });
+}
+
 export function jumpTo(element: HTMLElement): void {
   if (!reveal(element)) return;
-  if (element.tabIndex < 0) element.tabIndex = -1;
   element.scrollIntoView();
-  element.focus({ preventScroll: true });
+  focusOn(element);
 }
 
 /** A link within the page. A plain one adds an entry to the history that the router cannot go back to. */

@@ -10,6 +10,7 @@ import {
   type ReactElement,
   type ReactNode,
 } from "react";
+import { focusOn } from "./jump-link";
 
 /** An address that was asked for, and that the page does not show yet. */
 export interface Destination {
@@ -35,7 +36,11 @@ export function Navigation({ children }: { children: ReactNode }): ReactElement 
   useEffect(() => {
     if (!destination) return;
     return () => {
-      if (latest.current === destination) latest.current = null;
+      if (latest.current !== destination) return;
+      latest.current = null;
+      // The router scrolls to the part that an address names, but leaves the keyboard on the link.
+      const part = document.getElementById(destination.url.hash.slice(1));
+      if (part) focusOn(part);
     };
   }, [destination]);
   const navigator = useMemo<Navigator>(
