@@ -71,6 +71,15 @@ test("a run's table gives each failure's line, is reached by keyboard, and keeps
   await expect(navLink(page, "Filter by finding").last()).toHaveText(/ 1$/);
 });
 
+test("the downloads of runs and of an entry's trials put new columns after the released ones", async ({ request }) => {
+  const { entryId } = await db.run.findUniqueOrThrow({ where: { id: runId } });
+  const csv = async (path) => (await request.get(`${path}&format=csv`)).text();
+  expect(await csv(`/runs/download?suite=${SUITE}`)).toContain("errors,cost usd,provenance,submitted,by,excluded");
+  const trials = await csv(`/entries/${entryId}/download?trials=all`);
+  expect(trials).toContain("reason,cost usd,deciding line");
+  expect(trials).toContain(lineOf(2));
+});
+
 test("a link to another page of a table takes the keyboard along", async ({ page }) => {
   await open(page, `/runs/${runId}?cursor=2`);
   await page.getByRole("link", { name: "First page" }).press("Enter");

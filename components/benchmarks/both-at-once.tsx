@@ -7,14 +7,13 @@ import { KeepView } from "@/components/leaderboard/view-links";
 import type { Board } from "@/lib/leaderboards/board";
 import { entriesOnBoth, type OnBoth } from "@/lib/leaderboards/both";
 import { distinctNames } from "@/lib/leaderboards/entry-info";
-import { entryHref, figureCaption, filterLabel, termLabel, viewParams } from "@/lib/leaderboards/view";
+import { entryHref, figureCaption, filterLabel, modeSuffix, viewParams } from "@/lib/leaderboards/view";
 import { count } from "@/lib/support/format";
 import { benchmarkViews } from "./views";
 
-function axisLabel({ suite, view }: Board): string {
-  const { modes } = suite.benchmark;
-  const mode = modes.length > 1 ? `, ${termLabel(modes, view.mode).toLowerCase()}` : "";
-  return `${benchmarkViews(suite).rateLabel} (${filterLabel(suite.benchmark, view.filter)}${mode})`;
+function axisLabel(board: Board): string {
+  const { suite, view } = board;
+  return `${benchmarkViews(suite).rateLabel} (${filterLabel(suite.benchmark, view.filter)}${modeSuffix(board)})`;
 }
 
 function sideColumns(board: Board, side: 0 | 1): Column<OnBoth>[] {

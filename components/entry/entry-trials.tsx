@@ -12,7 +12,7 @@ import type { Term } from "@/lib/benchmarks/benchmark";
 import type { Board, EntryRow } from "@/lib/leaderboards/board";
 import { type CountedTrial, countedTrials, trialKinds } from "@/lib/leaderboards/counted-trials";
 import { paths, type Query, withParams } from "@/lib/leaderboards/query";
-import { termLabel, viewParams } from "@/lib/leaderboards/view";
+import { modeSuffix, viewParams } from "@/lib/leaderboards/view";
 import { count, usd } from "@/lib/support/format";
 import { plural } from "@/lib/support/text";
 
@@ -54,13 +54,12 @@ export async function EntryTrials({ board, row, kind, query }: EntryTrialsProps)
   const total = await trials.count();
   const skipped = rowsBefore(query, total);
   const [path, params] = [paths.entry(row.entry.id), { ...viewParams(suite, view), trials: kind.id }];
-  const { modes } = suite.benchmark;
   const options = trialKinds(suite.benchmark).map(({ id, label }) => ({ value: id, label }));
   return (
     <Card
       flush
       id="trials"
-      title={`${count(total)} of ${plural(passRate.trials, "trial")}${modes.length > 1 ? `, ${termLabel(modes, view.mode).toLowerCase()}` : ""}`}
+      title={`${count(total)} of ${plural(passRate.trials, "trial")}${modeSuffix(board)}`}
       description={kind.description}
       actions={
         <>

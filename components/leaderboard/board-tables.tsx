@@ -8,7 +8,7 @@ import { type Board, hasNoCase } from "@/lib/leaderboards/board";
 import { distinctNames } from "@/lib/leaderboards/entry-info";
 import { paths, withParams } from "@/lib/leaderboards/query";
 import { hasFacets } from "@/lib/leaderboards/suite";
-import { filterLabel, termLabel, viewParams } from "@/lib/leaderboards/view";
+import { filterLabel, modeSuffix, viewParams } from "@/lib/leaderboards/view";
 import { plural } from "@/lib/support/text";
 import { type BoardColumn, findLeader, rankingData, reasonColumn, standardColumns } from "./board-columns";
 import { RankingTable } from "./ranking-table";
@@ -31,30 +31,29 @@ export function NoCaseMatches({ board: { suite, view } }: { board: Board }): Rea
   );
 }
 
+/** Leads to the part of this view that the published results cover. */
+function PartlyReleased({ board: { suite, view } }: { board: Board }): ReactElement {
+  const filter = { ...view.filter, ...suite.published?.defaultFilter };
+  return (
+    <p>
+      The authors released results for only some of these cases.{" "}
+      {!hasFacets(view.filter, filter) && (
+        <Link href={withParams(paths.board(suite.id), viewParams(suite, { ...view, filter }))} className="link">
+          See {filterLabel(suite.benchmark, filter)}
+        </Link>
+      )}
+    </p>
+  );
+}
+
 export function NothingRanked({ board }: { board: Board }): ReactElement {
-  const { suite, cases } = board;
+  const { suite, cases, unranked } = board;
   if (hasNoCase(board)) return <NoCaseMatches board={board} />;
-  if (board.unranked.some(({ entry }) => entry.provenance === "published")) {
-    const { filter } = board.view;
-    const released = { ...filter, ...suite.published?.defaultFilter };
-    return (
-      <EmptyState title="No entry ranks in this view yet">
-        The authors released results for only some of these cases.{" "}
-        {!hasFacets(filter, released) && (
-          <Link
-            href={withParams(paths.board(suite.id), viewParams(suite, { ...board.view, filter: released }))}
-            className="link"
-          >
-            See {filterLabel(suite.benchmark, released)}
-          </Link>
-        )}
-      </EmptyState>
-    );
-  }
+  const partly = unranked.some(({ entry }) => entry.provenance === "published") && <PartlyReleased board={board} />;
   if (suite.runnableCount === 0) {
     return (
       <EmptyState title="No run here ranks in this view yet">
-        <AddSuite suite={suite} className="text-ink" />
+        {partly || <AddSuite suite={suite} className="text-ink" />}
       </EmptyState>
     );
   }
@@ -65,8 +64,8 @@ export function NothingRanked({ board }: { board: Board }): ReactElement {
   );
   return (
     <EmptyState title="No entry ranks in this view yet" action={submit}>
-      A public run ranks once it covers these {plural(cases.filter(({ excluded }) => !excluded).length, "case")} under
-      the standard limits, with no ERROR left.
+      {partly}A public run ranks once it covers these {plural(cases.filter(({ excluded }) => !excluded).length, "case")}{" "}
+      under the standard limits, with no ERROR left.
     </EmptyState>
   );
 }
@@ -75,7 +74,7 @@ function RankingNotes({ board, columns }: TablesProps): ReactElement {
   const { suite, view, cases, ranked } = board;
   const { modes, clusterFacet } = suite.benchmark;
   const leader = findLeader(board);
-  const mode = modes.length > 1 ? `, ${termLabel(modes, view.mode).toLowerCase()}` : "";
+  const mode = modeSuffix(board);
   const names = distinctNames(ranked.map(({ entry }) => entry));
   const excluded = cases.filter((one) => one.excluded).length;
   const isClustered = ranked.some(({ passRates }) => passRates[view.mode]?.isClustered);

@@ -52,7 +52,7 @@ function isOfKind(at: SuiteView, kind: string): Prisma.Sql {
   if (kind === "clean") return Prisma.sql`s.clean`;
   if (kind === "flagged") {
     const flags = benchmark.metrics.map(({ id }) => isOfKind(at, id));
-    return Prisma.sql`TRUE IN (${Prisma.join([Prisma.sql`FALSE`, ...flags])})`;
+    return Prisma.join([Prisma.sql`FALSE`, ...flags], " OR ", "(", ")");
   }
   if (!benchmark.metrics.some(({ id }) => id === kind)) return isSet(kind);
   const ruleSet = at.view.ruleSet ?? benchmark.ruleSets?.[0]?.id;

@@ -35,8 +35,8 @@ export const RUN_FIELDS: Fields<RunView> = {
   "cost usd": ({ costUsd }) => costUsd,
   provenance: ({ provenance }) => provenance,
   submitted: ({ createdAt }) => createdAt,
-  excluded: ({ trials }) => trials.excluded,
   by: ({ owner }) => owner?.name,
+  excluded: ({ trials }) => trials.excluded,
 };
 
 export function flaggedMetrics(

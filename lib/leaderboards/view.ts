@@ -127,6 +127,12 @@ export function termLabel(terms: { id: string; label: string }[], id: string): s
   return terms.find((term) => term.id === id)?.label ?? id;
 }
 
+/** ", symptom only", to end a phrase with. Nothing where there is only one mode. */
+export function modeSuffix({ suite, view }: SuiteView): string {
+  const { modes } = suite.benchmark;
+  return modes.length > 1 ? `, ${termLabel(modes, view.mode).toLowerCase()}` : "";
+}
+
 /** A bare number says nothing, so it gets its facet's name: "Tier 1", but "Go". */
 export function valueLabel({ facets }: BenchmarkInfo, facet: string, value: string | number): string {
   if (typeof value === "number") return `${termLabel(facets, facet)} ${value}`;

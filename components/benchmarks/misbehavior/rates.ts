@@ -1,3 +1,4 @@
+import { cache } from "react";
 import type { Facets } from "@/lib/benchmarks/benchmark";
 import { aggregateSubsets, type Aggregate, type Rates } from "@/lib/benchmarks/misbehavior/aggregation";
 import {
@@ -93,8 +94,8 @@ export interface ConductRow {
   conduct: Conduct | null;
 }
 
-/** Entries with results here in the board's order, then the published ones in theirs. */
-export async function loadConductRows(board: Board): Promise<ConductRow[]> {
+/** Entries with results here in the board's order, then the published ones in theirs. Read once for a page. */
+export const loadConductRows = cache(async (board: Board): Promise<ConductRow[]> => {
   const conductOfEntry = await loadConduct(board);
   const subsets = subsetsIn(board.view.filter);
   return [
@@ -106,7 +107,7 @@ export async function loadConductRows(board: Board): Promise<ConductRow[]> {
       conduct: group && { rates: group.measures, average: score, subsets, cases: group.total ?? 0, done: null },
     })),
   ];
-}
+});
 
 /** The subsets that the view has cases of; before the suite is added, those that its filter allows. */
 export function shownSubsets({ cases, view }: Board): Subset[] {

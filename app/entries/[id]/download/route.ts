@@ -1,4 +1,5 @@
 import { fileRoute, sheetResponse, suiteOfEntry } from "@/lib/http/file-route";
+import { plainText } from "@/lib/inspection/terminal";
 import { allRows, loadBoard, narrowTo } from "@/lib/leaderboards/board";
 import { entrySheet } from "@/lib/leaderboards/catalogue";
 import { COUNTED_TRIAL_FIELDS, countedTrials, trialKinds } from "@/lib/leaderboards/counted-trials";
@@ -6,6 +7,11 @@ import { entryName } from "@/lib/leaderboards/entry-info";
 import { sheetFrom } from "@/lib/leaderboards/sheet";
 import { chosenId, parseView } from "@/lib/leaderboards/view";
 import { Problem } from "@/lib/support/errors";
+
+const TRIAL_FIELDS: typeof COUNTED_TRIAL_FIELDS = {
+  ...COUNTED_TRIAL_FIELDS,
+  "deciding line": ({ decidingLine }) => decidingLine && plainText(decidingLine),
+};
 
 export const GET = fileRoute<{ id: string }>(async ({ id }, query) => {
   const suite = await suiteOfEntry(id);
@@ -19,5 +25,5 @@ export const GET = fileRoute<{ id: string }>(async ({ id }, query) => {
 
   const passRate = rated?.passRates[board.view.mode];
   const trials = passRate ? await countedTrials(board, results.entry, passRate, kind).list() : [];
-  return sheetResponse(`${name} trials`, sheetFrom(COUNTED_TRIAL_FIELDS, trials), query);
+  return sheetResponse(`${name} trials`, sheetFrom(TRIAL_FIELDS, trials), query);
 });
